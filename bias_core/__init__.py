@@ -1,0 +1,37 @@
+"""Examine and mitigate gender bias in German and English word embeddings.
+
+>>> import bias_core
+>>> table = bias_core.compare(bias_core.load("de"), "shift-ori", metrics="wpeat")
+>>> table["shift-ori"]["wpeat"].value < table["original"]["wpeat"].value
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bias_core.errors import InputError
+from bias_core.version import VERSION
+
+if TYPE_CHECKING:
+    from bias_core.api import compare, debiased, load, measure, save, weat, words
+    from bias_core.embedding import Embedding
+
+__all__ = [
+    "Embedding",
+    "InputError",
+    "compare",
+    "debiased",
+    "load",
+    "measure",
+    "save",
+    "weat",
+    "words",
+]
+__version__ = VERSION
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `bias-core --help` starts at once.
+    if name not in __all__:
+        raise AttributeError(f"module 'bias_core' has no attribute {name!r}")
+    return getattr(import_module("bias_core.api"), name)

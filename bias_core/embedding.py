@@ -1,0 +1,96 @@
+"""An embedding: words and their read-only vectors."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from bias_core.cache import fingerprint
+from bias_core.errors import InputError
+from bias_core.geometry.linear import unit
+from bias_core.vocabulary import Vocabulary
+
+BLOCK_VALUES = 3_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Embedding:
+    """Words with vectors. Original and debiased embeddings differ only in `read`.
+
+    Attributes:
+        read: Gives the float32 vectors of a one-dimensional array of rows.
+        key: Changes whenever the words or vectors do. For a file, the SHA-256 of its bytes.
+        notices: What was left out or repaired on reading.
+        private: Belongs to one visitor, so nothing derived from it is cached on disk.
+        compose: Builds a vector for an unseen word from its letters, where the model can.
+        source: The file that it was read from.
+        partner: The English embedding that a bilingual method places in this one's space.
+    """
+
+    name: str
+    vocabulary: Vocabulary
+    dimensions: int
+    read: Callable[[np.ndarray], np.ndarray]
+    key: str
+    notices: tuple[str, ...] = ()
+    credit: str = ""
+    private: bool = False
+    compose: Callable[[str], np.ndarray | None] | None = None
+    partner: "Embedding | None" = None
+    source: Path | None = None
+
+    @classmethod
+    def of(cls, words: Sequence[str], matrix: np.ndarray, name: str = "vectors") -> Self:
+        """Wrap a copy of a matrix that has one row for each word, most frequent first."""
+        values = np.array(matrix, np.float32)
+        if values.ndim != 2 or len(values) != len(words) or not values.size:
+            raise InputError(
+                f"{len(words)} words came with a matrix of shape {values.shape}: "
+                "give one row of numbers for each word."
+            )
+        unusable = ~(np.isfinite(values).all(axis=1) & values.any(axis=1))
+        if unusable.any():
+            word = words[int(unusable.argmax())]
+            raise InputError(f"The vector of “{word}” is zero or not finite: leave that row out.")
+        if len(set(words)) < len(words):
+            raise InputError("Some words are repeated: give each word one row.")
+        key = fingerprint(list(words), values)
+        return cls(name, Vocabulary(list(words)), values.shape[1], values.__getitem__, key)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __repr__(self) -> str:
+        return f"<Embedding {self.name}: {len(self):,} words, {self.dimensions} dimensions>"
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        row = self.vocabulary.find(word)
+        if row is None:
+            raise KeyError(f"“{word}” is not in {self.name}")
+        return self.vectors([row])[0]
+
+    def __contains__(self, word: str) -> bool:
+        return self.vocabulary.find(word) is not None
+
+    @property
+    def words(self) -> Sequence[str]:
+        """The entries, in row order."""
+        return self.vocabulary.words
+
+    def vectors(self, rows: np.ndarray | Sequence[int]) -> np.ndarray:
+        """Return the vectors of `rows`, which may have any shape, in a new last axis."""
+        wanted = np.asarray(rows, np.intp)
+        return np.asarray(self.read(wanted.ravel())).reshape(*wanted.shape, self.dimensions)
+
+    def unit(self, rows: np.ndarray | Sequence[int]) -> np.ndarray:
+        """Return the vectors of `rows`, scaled to length one."""
+        return unit(self.vectors(rows))
+
+    def blocks(self, stop: int | None = None) -> Iterator[np.ndarray]:
+        """Yield the rows up to `stop` in runs small enough to hold in memory."""
+        stop = len(self) if stop is None else min(stop, len(self))
+        step = max(1, BLOCK_VALUES // self.dimensions)
+        for start in range(0, stop, step):
+            yield np.arange(start, min(start + step, stop))

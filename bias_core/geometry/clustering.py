@@ -1,0 +1,31 @@
+"""Two-means clustering, with all restarts run at once."""
+
+import numpy as np
+
+_RESTARTS = 10
+_MOST_ROUNDS = 100
+
+
+def two_means(vectors: np.ndarray) -> np.ndarray:
+    """Return each vector's side in the best of ten seeded restarts."""
+    centred = vectors - vectors.mean(axis=0)
+    random = np.random.default_rng(1)
+    starts = np.array([random.choice(len(vectors), 2, replace=False) for _ in range(_RESTARTS)])
+    first, second = centred[starts[:, 0]], centred[starts[:, 1]]
+    sides = np.zeros((_RESTARTS, len(vectors)), bool)
+    for _ in range(_MOST_ROUNDS):
+        border = ((first**2).sum(axis=1) - (second**2).sum(axis=1)) / 2
+        previous, sides = sides, (first - second) @ centred.T > border[:, None]
+        sizes = sides.sum(axis=1, keepdims=True).clip(1, len(vectors) - 1).astype(vectors.dtype)
+        sums = sides.astype(vectors.dtype) @ centred
+        first, second = sums / sizes, -sums / (len(vectors) - sizes)
+        if np.array_equal(previous, sides):
+            break
+    explained = (sums * (first - second)).sum(axis=1)
+    return sides[explained.argmax()]
+
+
+def agreement(sides: np.ndarray, labels: np.ndarray) -> float:
+    """Return the share of labels that clusters match, whichever way round they are named."""
+    share = float((sides == labels).mean())
+    return max(share, 1 - share)
