@@ -1,0 +1,177 @@
+"""The library: embeddings that the user has added, and copies of files opened by path."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock
+
+from bias_core.cache import cache_folder, fingerprint
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.paths import home
+from bias_core.store.converted import Damaged, convert, open_converted, read_record, stamp
+from bias_core.store.samples import SAMPLES, open_sample, sample_names
+from bias_core.store.scratch import discard_folder
+from bias_core.store.stream import Progress
+
+_NAME = re.compile(r"\w[\w.+-]{0,79}")
+_HOUSEKEEPING = {
+    "cache": "copies of files opened by path, and computed results",
+    "downloads": "downloaded benchmarks and word lists",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something that takes disk space."""
+
+    name: str
+    kind: str
+    bytes: int
+    about: str
+
+
+def _folder(name: str) -> Path:
+    return home() / "library" / name
+
+
+def added_names() -> list[str]:
+    """Return the names of the embeddings that the user has added."""
+    return sorted(path.name for path in _folder("").glob("*") if _NAME.fullmatch(path.name))
+
+
+def names() -> list[str]:
+    """Return every name that opens: the samples, then the user's embeddings."""
+    return sample_names() + added_names()
+
+
+def name_for(file_name: str) -> str:
+    """Derive a library name from a file's name."""
+    stem = re.sub(r"(\.(gz|bz2|zip|vec|bin|txt|csv|tsv|kv|model))+$", "", file_name, flags=re.I)
+    return re.sub(r"[^\w.+-]+", "-", stem).lstrip(".+-")[:80] or "vectors"
+
+
+def check_free(name: str) -> None:
+    """Refuse a name that is malformed or in use."""
+    if not _NAME.fullmatch(name):
+        raise InputError(f"“{name}” cannot be a name: use up to 80 letters, digits, . - and _.")
+    if name.lower() in {taken.lower() for taken in (*names(), *_HOUSEKEEPING)}:
+        raise InputError(f"The name “{name}” is taken: choose another, or remove that entry first.")
+
+
+def _existing(source: Path) -> Path:
+    if not source.exists():
+        raise InputError(
+            f"“{source}” is neither a file nor in the library, which has {', '.join(names())}."
+        )
+    return source
+
+
+def add(
+    source: Path,
+    name: str | None = None,
+    *,
+    language: str | None = None,
+    credit: str = "",
+    member: str | None = None,
+    trust_pickle: bool = False,
+    progress: Progress = lambda _: None,
+) -> str:
+    """Copy a vector file into the library and return its name there."""
+    name = name or name_for(Path(member or _existing(source).resolve()).name)
+    check_free(name)
+    details = {"credit": credit} | ({"language": language} if language else {})
+    try:
+        convert(
+            _existing(source),
+            _folder(name),
+            member=member,
+            trust_pickle=trust_pickle,
+            progress=progress,
+            details=details,
+        )
+    except OSError:
+        check_free(name)  # Another import may have won the name meanwhile.
+        raise
+    return name
+
+
+def remove(name: str) -> None:
+    """Delete an added embedding, the `cache` or the `downloads`. Source files stay."""
+    if name in sample_names():
+        raise InputError(f"“{name}” is a built-in sample and cannot be removed.")
+    if name not in (*added_names(), *_HOUSEKEEPING):
+        raise InputError(f"“{name}” is not in the library: `bias-core list` shows what is.")
+    discard_folder(home() / name if name in _HOUSEKEEPING else _folder(name))
+
+
+def stated_language(name: str) -> str | None:
+    """Return the language that a library entry was added with, if any."""
+    if name in sample_names():
+        return name
+    return read_record(_folder(name)).get("language") if name in added_names() else None
+
+
+def version(name: str) -> str:
+    """Return a token that changes when a library name comes to mean other vectors."""
+    return read_record(_folder(name)).get("sha256", "") if name in added_names() else ""
+
+
+def open_embedding(source: str | Path, progress: Progress = lambda _: None) -> Embedding:
+    """Open a library name or a path. A path is converted once, and again when it changes."""
+    if isinstance(source, str) and source in sample_names():
+        return open_sample(source)
+    if isinstance(source, str) and source in added_names():
+        return _open_added(source)
+    path = _existing(Path(source).expanduser()).resolve()
+    copy = cache_folder() / "vectors" / fingerprint(str(path))
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{copy}.lock"):
+        with suppress(Damaged):
+            if read_record(copy).get("stamp") == stamp(path):
+                return open_converted(copy, path.name)
+        discard_folder(copy)
+        convert(path, copy, progress=progress)
+        return open_converted(copy, path.name)
+
+
+def _open_added(name: str) -> Embedding:
+    embedding = open_converted(_folder(name), name)
+    record = read_record(_folder(name))
+    with suppress(OSError, InputError):  # The copy stands on its own if the source is gone.
+        if stamp(Path(record["source"]))[:2] != record["stamp"][:2]:
+            notice = (
+                f"{Path(record['source']).name} has changed since it was added. These are the "
+                "earlier vectors: remove the entry and add the file again for the new ones."
+            )
+            return replace(embedding, notices=(*embedding.notices, notice))
+    return embedding
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # Files come and go while others work.
+            total += path.stat().st_size if path.is_file() else 0
+    return total
+
+
+def _about(name: str) -> str:
+    try:
+        record = read_record(_folder(name))
+        return f"{record['words']:,} words × {record['dimensions']}, from {record['format']}"
+    except (InputError, KeyError) as error:
+        return str(error)
+
+
+def entries() -> list[Entry]:
+    """List all that takes disk space."""
+    samples = [
+        Entry(name, "sample", (SAMPLES / f"{name}.npz").stat().st_size, "built in")
+        for name in sample_names()
+    ]
+    added = [Entry(name, "added", _size(_folder(name)), _about(name)) for name in added_names()]
+    other = [Entry(name, name, _size(home() / name), text) for name, text in _HOUSEKEEPING.items()]
+    return samples + added + [entry for entry in other if entry.bytes]

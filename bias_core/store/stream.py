@@ -1,0 +1,55 @@
+"""What every vector reader yields, and the limits that it reads within."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bias_core.errors import InputError
+
+MAX_WORDS = 5_000_000
+MAX_DIMENSIONS = 8192
+MAX_LINE_BYTES = 1_000_000
+MAX_WORD_BYTES = 10_000
+MAX_UNPACKED_BYTES = 32_000_000_000
+CHUNK_BYTES = 16_000_000
+
+Blocks = Iterator[tuple[list[str], np.ndarray]]
+Progress = Callable[[float], object]
+
+
+@dataclass
+class Reading:
+    """What a reader learns besides the rows.
+
+    Attributes:
+        folder: Where the converted copy is being built, for readers that keep extra files.
+        promised: The number of rows that the file's header states.
+        subwords: The n-gram settings of a fastText model.
+    """
+
+    folder: Path
+    format: str = ""
+    promised: int | None = None
+    notices: list[str] = field(default_factory=list)
+    subwords: dict[str, Any] | None = None
+
+
+def check_shape(words: int, dimensions: int) -> None:
+    """Refuse a size, claimed or counted, that is beyond the limits."""
+    if not 0 <= words <= MAX_WORDS:
+        raise InputError(
+            f"it has or claims {words:,} words and the limit is {MAX_WORDS:,}: "
+            "keep the most frequent ones"
+        )
+    if not 2 <= dimensions <= MAX_DIMENSIONS:
+        raise InputError(
+            f"it has or claims {dimensions:,} dimensions: vectors need from 2 to {MAX_DIMENSIONS:,}"
+        )
+
+
+def decode_words(words: list[bytes]) -> list[str]:
+    """Decode as UTF-8. word2vec cuts long words mid-letter, which leaves a replacement mark."""
+    return [word.decode("utf-8", "replace") for word in words]
