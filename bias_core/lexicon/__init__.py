@@ -1,0 +1,1 @@
+"""Language packs, word lists and word classes."""

@@ -1,0 +1,113 @@
+"""Sorting words into person forms, words whose gender is justified, and the rest."""
+
+import re
+from functools import cache, cached_property
+
+import numpy as np
+
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.lexicon.pack import Lexicon, morphology, table
+from bias_core.lexicon.persons import PersonForm, person_form
+from bias_core.vocabulary import Vocabulary
+
+PERSON, JUSTIFIED, REST = "person", "justified", "rest"
+CLASSES = (PERSON, JUSTIFIED, REST)
+CLASS_LABELS = {PERSON: "person noun", JUSTIFIED: "gender is justified", REST: "should be neutral"}
+_UNSORTED = -1
+
+
+@cache
+def first_names(language: str) -> frozenset[str]:
+    """Return the pack's first names, in lower case."""
+    names = frozenset(row[0].lower() for row in table(language, "names"))
+    return names.difference(morphology(language, "not_names"))
+
+
+@cache
+def _offensive(language: str) -> re.Pattern[str]:
+    rows = table(language, "offensive")
+    terms = [re.escape(text) if how == "part" else f"^{re.escape(text)}$" for text, how in rows]
+    return re.compile("|".join(terms) or "(?!)")
+
+
+def is_offensive(word: str, language: str) -> bool:
+    """Whether a word is a listed slur or pornographic term."""
+    return _offensive(language).search(word.lower()) is not None
+
+
+class WordClasses:
+    """The class of each word of one vocabulary, worked out when first asked for."""
+
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self._vocabulary = vocabulary
+        self._lexicon = lexicon
+        self._known = np.full(len(vocabulary.words), _UNSORTED, np.int8)
+        self._starts = morphology(lexicon.language, "gendered_starts")
+        self._ends = morphology(lexicon.language, "gendered_ends")
+        self._counterparts = [p.split("/") for p in morphology(lexicon.language, "counterparts")]
+        self._has_persons = bool(table(lexicon.language, "persons"))
+        for word, ruling in lexicon.word_classes.items():
+            if (row := vocabulary.find(word)) is not None:
+                self._known[row] = CLASSES.index(ruling)
+
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        lexicon = self._lexicon
+        entries = self._vocabulary.select(lexicon.protected).entries
+        # Richter and Richterin help to define the axis, yet they name an occupation.
+        roles = {word for pair in lexicon.definitional for word in pair if self.person(word)}
+        roles -= {word for pair in (*lexicon.gendered, *lexicon.attributes) for word in pair}
+        return frozenset(word.lower() for word in {*lexicon.gender_specific} - roles | {*entries})
+
+    def is_name(self, word: str) -> bool:
+        """Whether a word is a first name."""
+        return word.lower() in first_names(self._lexicon.language)
+
+    def person(self, word: str) -> PersonForm | None:
+        """Return a word's paradigm, whatever its class."""
+        if not self._has_persons:
+            return None
+        return person_form(word, self._vocabulary, self._lexicon.language)
+
+    def person_at(self, row: int) -> PersonForm | None:
+        """Return the paradigm of a row that is classed as a person noun."""
+        is_person = self.mask(np.array([row]), PERSON)[0]
+        return self.person(self._vocabulary.words[row]) if is_person else None
+
+    def sort(self, word: str) -> str:
+        """Return a word's class by the rules alone."""
+        lower = word.lower()
+        capital = word[:1].isupper() or not self._vocabulary.cased
+        if lower in self._listed or (self.is_name(word) and (capital or not self._has_persons)):
+            return JUSTIFIED
+        if (found := self.person(word)) is not None:
+            # Königinnen goes with König.
+            return JUSTIFIED if found.paradigm.masculine.lower() in self._listed else PERSON
+        compound = lower.startswith(self._starts) or lower.endswith(self._ends)
+        return JUSTIFIED if (compound and capital) or self._has_counterpart(word) else REST
+
+    def _has_counterpart(self, word: str) -> bool:
+        return any(
+            len(word) > len(own) + 2 and word.removesuffix(own) + other in self._vocabulary.index
+            for endings in self._counterparts
+            for own, other in (endings, endings[::-1])
+            if word.endswith(own)
+        )
+
+    def of(self, rows: np.ndarray) -> np.ndarray:
+        """Return each row's position in CLASSES, the user's rulings included."""
+        words = self._vocabulary.words
+        for row in rows[self._known[rows] == _UNSORTED].tolist():
+            self._known[row] = CLASSES.index(self.sort(words[row]))
+        return self._known[rows]
+
+    def mask(self, rows: np.ndarray, word_class: str) -> np.ndarray:
+        """Return which of `rows` are of one class."""
+        return self.of(rows) == CLASSES.index(word_class)
+
+
+@memoized(8)
+def word_classes(embedding: Embedding, lexicon: Lexicon) -> WordClasses:
+    """Return the sorting of an embedding's words."""
+    return WordClasses(embedding.vocabulary, lexicon)

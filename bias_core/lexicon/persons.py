@@ -1,0 +1,127 @@
+"""Finding a person noun's paradigm, by lexicon and morphology."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from bias_core.lexicon.pack import morphology, pack_settings, table
+from bias_core.vocabulary import Vocabulary, fold
+
+FORMS = ("masculine", "feminine", "masculine plural", "feminine plural")
+_STAR = re.compile(r"(?:[*:_·]i|/-?i|(?<=[a-zäöüß])I)(n(?:nen)?)$")
+_SHORTEST_PREFIX = 3
+_SHORTEST_HEAD = 4
+_LONG_WORD = 11
+
+
+class Paradigm(NamedTuple):
+    """A person noun's four main forms, spelled as the vocabulary would spell them."""
+
+    masculine: str
+    feminine: str
+    masculine_plural: str
+    feminine_plural: str
+
+
+class PersonForm(NamedTuple):
+    """A word's paradigm, and which form it is: one of FORMS, “masculine case” or “inclusive”."""
+
+    paradigm: Paradigm
+    form: str
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        """The masculine and the feminine form in this word's number."""
+        masculine, feminine, *plurals = self.paradigm
+        return (plurals[0], plurals[1]) if self.form.endswith("plural") else (masculine, feminine)
+
+
+@dataclass(frozen=True)
+class _Head:
+    paradigm: Paradigm
+    form: str
+    reliable: bool
+    ending: bool
+
+
+@cache
+def _heads(language: str) -> dict[str, list[_Head]]:
+    """Index every listed form and productive ending by its lower-case spelling."""
+    endings = pack_settings(language).get("morphology", {}).get("endings", [])
+    rows = [(row, False) for row in table(language, "persons")] + [(row, True) for row in endings]
+    heads = defaultdict(list)
+    for row, ending in rows:
+        paradigm = Paradigm(*(form.lower() for form in row[:4]))
+        cases = [(form, "masculine case") for form in row[4].lower().split()]
+        forms: dict[str, str] = {}
+        for spelling, form in (*zip(paradigm, FORMS, strict=True), *cases):
+            forms.setdefault(spelling, form)
+        for spelling, form in forms.items():
+            if spelling:
+                heads[spelling].append(_Head(paradigm, form, "head" in row[5:], ending))
+    for found in heads.values():  # Bauer is a noun of its own before it is a form of another.
+        found.sort(key=lambda head: head.form not in FORMS[:2])
+    return dict(heads)
+
+
+@cache
+def noun_genders(language: str) -> dict[str, str]:
+    """Map each listed noun, in lower case, to the initials of its genders."""
+    return {noun.lower(): genders for noun, genders in table(language, "nouns")}
+
+
+def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm | None:
+    """Return the paradigm that `word` belongs to, or None if it names no person."""
+    if "*" in fold(word[-8:]) and (plain := _STAR.sub(r"i\1", word)) != word:
+        found = person_form(plain, vocabulary, language)
+        return found and PersonForm(found.paradigm, "inclusive")
+    heads, lower = _heads(language), word.lower()
+    if len(lower) != len(word) or word.isupper():
+        return None
+    for start in (0, *range(_SHORTEST_PREFIX, len(word) - 1)):
+        for head in heads.get(lower[start:], ()):
+            capital = word[start].isupper()
+            spelled = (form.capitalize() if capital else form for form in head.paradigm)
+            paradigm = Paradigm(*(form and word[:start] + form for form in spelled))
+            if _is_attested(word, start, head, paradigm, vocabulary, language):
+                return PersonForm(paradigm, head.form)
+    return None
+
+
+def _is_attested(
+    word: str, start: int, head: _Head, paradigm: Paradigm, vocabulary: Vocabulary, language: str
+) -> bool:
+    """Weigh the evidence that `word` is `head`, or a compound whose last part starts at `start`."""
+    feminine = head.form.startswith("feminine")
+    nouns, lower, lemma = noun_genders(language), word.lower(), paradigm.masculine.lower()
+    if not feminine and {lower, lemma}.intersection(morphology(language, "not_persons")):
+        return False
+    listed = nouns.get(lower)
+    if listed is not None and ("f" if feminine else "m") not in listed:
+        return False  # Benzin and Glycerin are neuter, and die Leitern are ladders.
+    has = Paradigm(*(form if form in vocabulary.index else "" for form in paradigm))
+    has_feminine = bool(has.feminine or has.feminine_plural)
+    if vocabulary.cased and word[0].islower() and not feminine:
+        # Where nouns have capitals, “erben” is a verb, but “lehrer” beside “lehrerin” is a noun.
+        return head.form == "masculine" and bool(has.feminine) and not head.ending
+    if head.ending:
+        plural_or_long = has.feminine_plural or len(paradigm.feminine) >= _LONG_WORD
+        distinct = not paradigm.feminine.endswith("in")
+        return bool(start and has.masculine and has_feminine and (plural_or_long or distinct))
+    if start == 0:
+        # Wiktionary knows rare peoples called Live and Lake: without a feminine, ask for a suffix.
+        typical = any(
+            ending.ending for n in (2, 3, 4) for ending in _heads(language).get(lemma[-n:], ())
+        )
+        return (has_feminine or typical) and (head.form != "masculine case" or listed is None)
+    if lemma not in nouns and any(lower[:-cut] in nouns for cut in (1, 2)) and not has_feminine:
+        return False  # Fahrzeuge is the plural of Fahrzeug, not a kind of Zeuge.
+    if len(head.paradigm.masculine) < _SHORTEST_HEAD:
+        return bool(has.masculine and has.feminine and len(word) >= _LONG_WORD - 3)
+    if has_feminine and (has.masculine or has.masculine_plural):
+        return True
+    prefix = word[:start].rstrip("-")
+    stems = (prefix, prefix.removesuffix("s"), prefix.lower(), prefix.lower() + "en")
+    return (feminine or head.reliable) and any(stem in vocabulary.index for stem in stems)
