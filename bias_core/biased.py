@@ -1,0 +1,128 @@
+"""Which words should be neutral, and how far each leans: what methods and metrics share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bias_core.axes import association_vector, gender_differences, known_pairs
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import drop
+from bias_core.lexicon.classes import JUSTIFIED, PERSON, REST
+from bias_core.lexicon.pack import table
+from bias_core.study import Study
+from bias_core.vocabulary import Pair
+
+_LONGEST_WORD = 19
+FEWEST_CANDIDATES = 100
+
+
+@memoized(16)
+def protected_rows(study: Study) -> np.ndarray:
+    """Return the rows of the listed gender-specific words, in any letter case."""
+    vocabulary, lexicon = study.vocabulary, study.lexicon
+    listed = lexicon.gender_specific
+    spellings = [spell(word) for word in listed for spell in (str.lower, str.title, str.upper)]
+    rows = {*vocabulary.select(listed).rows, *vocabulary.select(spellings, strict=True).rows}
+    for word, ruling in lexicon.word_classes.items():
+        if (row := vocabulary.find(word)) is not None:
+            rows = rows | {row} if ruling == JUSTIFIED else rows - {row}
+    return np.array(sorted(rows), np.intp)
+
+
+@memoized(16)
+def candidate_rows(study: Study) -> np.ndarray:
+    """Return Gonen and Goldberg's vocabulary: the pool's plain words that should be neutral.
+
+    Capitals mark names in English, but every noun in German, where they are therefore kept.
+    """
+
+    def plain(word: str) -> bool:
+        rest = word[1:] if study.gendered else word
+        return len(word) <= _LONGEST_WORD and word.replace("_", "").isalpha() and rest.islower()
+
+    rows = study.pool[[plain(word) for word in study.embedding.words[: len(study.pool)]]]
+    rows = np.setdiff1d(rows[study.classes.mask(rows, REST)], protected_rows(study))
+    if len(rows) < FEWEST_CANDIDATES:
+        raise InputError(
+            f"This needs {FEWEST_CANDIDATES} ordinary words, and the embedding has {len(rows)}: "
+            "use a larger vocabulary."
+        )
+    return rows
+
+
+@memoized(32)
+def grammar_basis(study: Study, embedding: Embedding) -> np.ndarray:
+    """Return the directions in which the grammatical genders differ in `embedding`."""
+    return gender_differences(embedding, study.grammar.fitted)
+
+
+def leaning_vector(study: Study, embedding: Embedding, pairs: tuple[Pair, ...]) -> np.ndarray:
+    """Return the association vector of `pairs`, with grammatical gender taken out."""
+    vector = association_vector(embedding, pairs)
+    return drop(vector, grammar_basis(study, embedding)) if study.gendered else vector
+
+
+def bias_vector(study: Study, embedding: Embedding) -> np.ndarray:
+    """Return the vector whose product with a unit word vector is the direct bias b(w).
+
+    In English b(w) = cos(w, he) - cos(w, she). German has no such clean pair, since “sie” also
+    means “they”, so all attribute pairs stand in.
+    """
+    pairs = study.lexicon.attributes if study.gendered else (study.lexicon.anchor,)
+    return leaning_vector(study, embedding, pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The candidate words with their bias in the original embedding, male side positive."""
+
+    rows: np.ndarray
+    bias: np.ndarray
+
+    def extremes(self, per_side: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the most male and most female rows, and which are male.
+
+        A small vocabulary gives at most a quarter of its words to each side.
+        """
+        count = min(per_side, len(self.rows) // 4)
+        order = np.argsort(-self.bias, kind="stable")
+        return self.rows[np.r_[order[:count], order[: -count - 1 : -1]]], np.arange(
+            2 * count
+        ) < count
+
+
+@memoized(16)
+def original_ranking(study: Study, pairs: tuple[Pair, ...] | None = None) -> Ranking:
+    """Rank the candidate words by b(w), or by their association with other pairs."""
+    original, rows = study.embedding, candidate_rows(study)
+    vector = leaning_vector(study, original, pairs) if pairs else bias_vector(study, original)
+    return Ranking(rows, original.unit(rows) @ vector)
+
+
+def training_differences(study: Study) -> np.ndarray:
+    """Return male minus female for all gendered pairs, but for the lists kept for testing."""
+    lexicon = study.lexicon
+    tested = {w.lower() for pairs in lexicon.other_attributes.values() for p in pairs for w in p}
+    # A test pair's plural would give it away.
+    tested |= {spelling for word in tested for spelling in _plurals(word)}
+    further = [pair for pair in lexicon.gendered if tested.isdisjoint(map(str.lower, pair))]
+    pairs = (*lexicon.attributes, *lexicon.definitional, *further)
+    vectors = study.embedding.unit(known_pairs(study.embedding, pairs, "gendered pairs").rows)
+    return vectors[:, 0] - vectors[:, 1]
+
+
+def _plurals(word: str) -> tuple[str, ...]:
+    return word + "s", word + "es", word.replace("man", "men"), word.removesuffix("y") + "ies"
+
+
+@memoized(8)
+def person_pairs(study: Study) -> tuple[Pair, ...]:
+    """Return every listed person pair that the embedding has whole, gendered words aside."""
+    listed = [(row[0], row[1]) for row in table(study.lexicon.language, "persons")]
+    found = study.vocabulary.select_pairs(listed, strict=True)
+    persons = study.classes.mask(found.rows.ravel(), PERSON).reshape(-1, 2).all(axis=1)
+    pairs = [pair for pair, kept in zip(found.pairs, persons, strict=True) if kept]
+    feminine = {female for _, female in pairs}
+    return tuple(pair for pair in pairs if pair[0] not in feminine)

@@ -1,0 +1,95 @@
+"""A study: an original embedding with everything that it is examined with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from bias_core.axes import Axes, Grammar, fit_axes, grammar_of
+from bias_core.cache import fingerprint
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.neighbours import POOL
+from bias_core.lexicon.classes import WordClasses, word_classes
+from bias_core.lexicon.language import choose_language
+from bias_core.lexicon.pack import Lexicon, load_lexicon
+from bias_core.store import library
+from bias_core.store.stream import Progress
+from bias_core.vocabulary import Pair, Vocabulary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """What methods are fitted on and metrics are told.
+
+    Attributes:
+        english: The partner for bilingual methods; None stands for the `en` sample.
+        seed: What an alignment starts from: “identical”, “unsupervised”, “dictionary” (the
+            catalogue's), or the user's pairs of a word and its English translation.
+    """
+
+    embedding: Embedding
+    lexicon: Lexicon
+    english: Embedding | None = None
+    seed: str | tuple[Pair, ...] = "identical"
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.embedding.name} with the lists of {self.lexicon.list_set}>"
+
+    @cached_property
+    def key(self) -> str:
+        """Changes whenever any input does."""
+        return fingerprint(self.embedding, self.lexicon, self.english, self.seed)
+
+    @property
+    def private(self) -> bool:
+        """Whether any input belongs to one visitor."""
+        inputs = (self.embedding, self.lexicon, self.english)
+        return any(part.private for part in inputs if part is not None) or not isinstance(
+            self.seed, str
+        )
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The words, which debiasing never changes."""
+        return self.embedding.vocabulary
+
+    @property
+    def pool(self) -> np.ndarray:
+        """The rows of the most frequent words, which neighbour searches and statistics use."""
+        return np.arange(min(POOL, len(self.embedding)))
+
+    @property
+    def gendered(self) -> bool:
+        """Whether the language has grammatical gender."""
+        return bool(self.lexicon.genders)
+
+    @property
+    def axes(self) -> Axes:
+        """The axes of the original embedding."""
+        return fit_axes(self.embedding, self.lexicon)
+
+    @property
+    def grammar(self) -> Grammar:
+        """The grammatical plane of the original embedding."""
+        if not self.gendered:
+            raise InputError(f"{self.lexicon.language_name} has no grammatical gender.")
+        return grammar_of(self.embedding, self.lexicon.language)
+
+    @property
+    def classes(self) -> WordClasses:
+        """Which words name persons, which are rightly gendered, and which should be neutral."""
+        return word_classes(self.embedding, self.lexicon)
+
+
+def open_study(
+    source: str | Path | Embedding,
+    language: str | None = None,
+    progress: Progress = lambda _: None,
+) -> Study:
+    """Open a library name, a path or an embedding with its language's default lists."""
+    if not isinstance(source, Embedding):
+        language = language or library.stated_language(str(source))
+        source = library.open_embedding(source, progress)
+    return Study(source, load_lexicon(choose_language(source.vocabulary, source.name, language)))
