@@ -1,0 +1,159 @@
+"""The registry of debiasing methods, and fitting one to a study."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bias_core.align import aligned_english
+from bias_core.cache import fingerprint, memoized
+from bias_core.debias import (
+    balance,
+    bilingual,
+    double_hard,
+    external,
+    gp,
+    hard,
+    inlp,
+    leace,
+    oscar,
+    ran,
+    ridge,
+    shift,
+    soft,
+    transport,
+)
+from bias_core.debias.method import GROUPS, MORE, RECOMMENDED, Edit, Method, Settings
+from bias_core.debias.strength import Route
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.study import Study
+
+METHODS = {
+    method.id: method
+    for method in (
+        balance.BALANCE,
+        transport.TRANSPORT,
+        shift.SHIFT_ORI,
+        bilingual.DE_ALIGN,
+        bilingual.SHIFT_EN,
+        bilingual.HYBRID_ORI,
+        bilingual.HYBRID_EN,
+        hard.HARD,
+        soft.SOFT,
+        double_hard.DOUBLE_HARD,
+        ridge.HSR,
+        ran.RAN,
+        ran.HSR_RAN,
+        gp.GP,
+        external.EXTERNAL,
+        ridge.CONCEPTOR,
+        inlp.INLP,
+        leace.LEACE,
+        oscar.OSCAR,
+    )
+}
+
+
+def _suitable(study: Study) -> list[Method]:
+    return [method for method in METHODS.values() if study.gendered or not method.gendered]
+
+
+def methods_for(study: Study) -> list[Method]:
+    """Return the methods that suit a study's language, the recommended one first."""
+    return sorted(_suitable(study), key=lambda method: GROUPS.index(group_of(study, method)))
+
+
+def recommended(study: Study) -> Method:
+    """Return the default method for a study's language."""
+    return _suitable(study)[0]
+
+
+def group_of(study: Study, method: Method) -> str:
+    """Return where a method is listed. A language has one recommended method."""
+    demoted = method.group == RECOMMENDED and method is not recommended(study)
+    return MORE if demoted else method.group
+
+
+@dataclass(frozen=True, eq=False)
+class Debiaser:
+    """A method with its settings on a study. It is fitted when first used, and once.
+
+    Attributes:
+        source: The study that it was asked for.
+        study: What its results are compared with. For `external` that is the shared words only.
+    """
+
+    source: Study
+    study: Study
+    method: Method
+    settings: dict[str, Any]
+    key: str
+
+    @property
+    def private(self) -> bool:
+        """Whether any input belongs to one visitor."""
+        values = self.settings.values()
+        own = (
+            v.private if isinstance(v, Embedding) else isinstance(v, tuple) and v for v in values
+        )
+        return self.study.private or any(own)
+
+    @property
+    def edit(self) -> Edit:
+        """The fitted edit."""
+        return _fit(self)
+
+    def at(self, strength: float = 1.0) -> Embedding:
+        """Return the debiased embedding. Its rows are worked out as they are read."""
+        original, edit, private = self.study.embedding, self.edit, self.private
+        name = f"{original.name} after {self.method.id}"
+        result = Route(self.key, original, edit.apply).at(strength, name, private=private)
+        if (partner := edit.partner) is None or strength == 0:
+            return result
+        english = aligned_english(self.study)
+        route = Route(f"{self.key}/partner", english, lambda rows, _: partner.vectors(rows))
+        return replace(result, partner=route.at(strength, english.name, private=private))
+
+
+@memoized(40)
+def _fit(debiaser: Debiaser) -> Edit:
+    return debiaser.method.fit(debiaser.study, debiaser.settings)
+
+
+def find_method(name: str) -> Method:
+    """Return a registered method."""
+    if (method := METHODS.get(name.strip().lower())) is None:
+        raise InputError(f"There is no method “{name}”: use one of {', '.join(METHODS)}.")
+    return method
+
+
+def prepare(study: Study, name: str, settings: Settings | None = None) -> Debiaser:
+    """Check a method's name and settings against a study."""
+    method = find_method(name)
+    if method.gendered and not study.gendered:
+        raise InputError(
+            f"The method {method.id} is for languages with grammatical gender, and "
+            f"{study.embedding.name} is {study.lexicon.language_name}: "
+            f"use {recommended(study).id} or hard."
+        )
+    resolved = method.resolve(settings or {})
+    compared = method.narrow(study, resolved) if method.narrow else study
+    return Debiaser(study, compared, method, resolved, fingerprint(study, method.id, resolved))
+
+
+def prepare_all(study: Study, names: Iterable[str], settings: Settings) -> list[Debiaser]:
+    """Prepare several methods, or “all”, giving each the settings that it has."""
+    usable = [
+        m.id for m in methods_for(study) if not m.needs_second_embedding or "other" in settings
+    ]
+    wanted = [
+        one for name in names for one in (usable if name == "all" else [find_method(name).id])
+    ]
+    methods = [METHODS[name] for name in dict.fromkeys(wanted)]
+    taken = {setting.id for method in methods for setting in method.settings}
+
+    def share(method: Method) -> Settings:
+        own = {setting.id for setting in method.settings}
+        return {name: value for name, value in settings.items() if name in own or name not in taken}
+
+    return [prepare(study, method.id, share(method)) for method in methods]

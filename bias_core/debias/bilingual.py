@@ -1,0 +1,85 @@
+"""The thesis's four methods that work with an English partner."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bias_core.align import align, aligned_english, phrase_vectors, refit, rotated
+from bias_core.cache import fingerprint, memoized
+from bias_core.debias import shift
+from bias_core.debias.hard import hard_edit
+from bias_core.debias.method import THESIS, Edit, Method, Settings, replacing_rows
+from bias_core.debias.strength import Route
+from bias_core.embedding import Embedding
+from bias_core.study import Study
+from bias_core.text import counted
+from bias_core.vocabulary import Pair
+
+
+@memoized(4)
+def _debiased_english(study: Study) -> Embedding:
+    """Hard-debias the English counterparts of the shifted words, then align again."""
+    english = align(study).english
+    things = english.lexicon.tests["career-family"]
+    jobs = [word for job in study.lexicon.occupations for word in job.english.split()[-1:]]
+    only = english.vocabulary.select((*jobs, *things.x, *things.y)).rows
+    edit = hard_edit(english, english.lexicon.definitional, only)
+    route = Route(fingerprint(study, "english"), english.embedding, edit.apply)
+    debiased = route.at(1, english.embedding.name, private=study.private)
+    return rotated(debiased, refit(study, debiased))
+
+
+def _fit(study: Study, settings: Settings, *, debias_english: bool, anchor: str | None) -> Edit:
+    partner = _debiased_english(study) if debias_english else aligned_english(study)
+    translations = {(job.masculine, job.feminine): job.english for job in study.lexicon.occupations}
+    notes = [align(study).summary]
+
+    def english_anchors(pairs: tuple[Pair, ...]) -> np.ndarray:
+        vectors, known = phrase_vectors(partner, [translations.get(pair, "") for pair in pairs])
+        anchors = np.zeros((len(pairs), partner.dimensions), np.float32)
+        anchors[known] = vectors
+        if lacking := int((~known).sum()):
+            notes.append(f"{counted(lacking, 'pair')} without an English word: centred on zero.")
+        return anchors
+
+    edit = Edit(replacing_rows({}))
+    if anchor is not None:
+        edit = shift.shift_edit(study, settings, english_anchors if anchor == "english" else None)
+    return replace(edit, partner=partner, notes=(*edit.notes, *notes))
+
+
+_BILINGUAL = partial(
+    Method, citation=shift.CITATION, group=THESIS, gendered=True, axis="semantic", bilingual=True
+)
+_SHIFTING = partial(_BILINGUAL, settings=shift.SETTINGS, fitted_on=shift.FITTED_ON)
+
+DE_ALIGN = _BILINGUAL(
+    "de-align",
+    "DeAlign",
+    "Debiases the English partner and aligns the two languages again.",
+    fit=partial(_fit, debias_english=True, anchor=None),
+    only_cross_lingual="Aligning is a rotation, which cannot change a score within German: no "
+    "German vector moves, so the chart and figures show German against English.",
+)
+SHIFT_EN = _SHIFTING(
+    "shift-en",
+    "ShiftEN",
+    "Slides each listed occupation pair until its two forms lie evenly about the English word.",
+    fit=partial(_fit, debias_english=False, anchor="english"),
+)
+HYBRID_ORI = _SHIFTING(
+    "hybrid-ori",
+    "HybridOri",
+    "Debiases the English partner, and slides each listed German pair evenly about zero.",
+    fit=partial(_fit, debias_english=True, anchor="origin"),
+    only_cross_lingual="The German vectors move exactly as with ShiftOri, because aligning is "
+    "only a rotation, so the chart and figures show what differs: German against English.",
+)
+HYBRID_EN = _SHIFTING(
+    "hybrid-en",
+    "HybridEN",
+    "Debiases the English partner, and slides each listed German pair evenly about its English "
+    "word.",
+    fit=partial(_fit, debias_english=True, anchor="english"),
+)

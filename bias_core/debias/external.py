@@ -1,0 +1,79 @@
+"""A second embedding as the “after”: a GN-GloVe twin, or vectors that authors have released."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bias_core.cache import fingerprint, memoized
+from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import procrustes
+from bias_core.study import Study
+from bias_core.vocabulary import Vocabulary
+
+_FEWEST_SHARED = 10
+
+
+def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embedding:
+    """Return some rows with their first `kept` coordinates, padded with zeros to `width`."""
+
+    def read(wanted: np.ndarray) -> np.ndarray:
+        return np.pad(embedding.vectors(rows[wanted])[:, :kept], ((0, 0), (0, width - kept)))
+
+    key = fingerprint(embedding, rows, kept, width)
+    vocabulary = Vocabulary([embedding.words[row] for row in rows.tolist()])
+    return replace(
+        embedding, vocabulary=vocabulary, dimensions=width, read=read, key=key, compose=None
+    )
+
+
+@memoized(4)
+def _shared(first: Embedding, second: Embedding, drop_last: bool) -> tuple[Embedding, Embedding]:
+    """Return both embeddings on their shared words and in one width."""
+    rows: dict[int, int] = {}
+    for row, word in enumerate(first.words):
+        if (other := second.vocabulary.find(word, strict=True)) is not None:
+            rows.setdefault(other, row)
+    if len(rows) < _FEWEST_SHARED:
+        raise InputError(
+            f"{first.name} and {second.name} share only {len(rows)} words: "
+            "choose two embeddings of one language."
+        )
+    kept = second.dimensions - drop_last
+    width = max(first.dimensions, kept)
+    if len(rows) < len(first) or width > first.dimensions:
+        first = _view(first, np.array(list(rows.values())), first.dimensions, width)
+    return first, _view(second, np.array(list(rows)), kept, width)
+
+
+def _narrow(study: Study, settings: Settings) -> Study:
+    first, _ = _shared(study.embedding, settings["other"], settings["drop_last"])
+    return study if first is study.embedding else replace(study, embedding=first)
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    _, second = _shared(study.embedding, settings["other"], settings["drop_last"])
+    rotation = procrustes(second.unit(study.pool), study.embedding.unit(study.pool))
+    note = f"Compared with {second.name} on the {len(second):,} words that both have."
+    return Edit(lambda rows, _: second.vectors(rows) @ rotation, notes=(note,))
+
+
+EXTERNAL = Method(
+    "external",
+    "Second embedding",
+    "Takes another embedding as the result, such as one trained with GN-GloVe.",
+    "Zhao et al. 2018, for GN-GloVe",
+    STUDY,
+    _fit,
+    (
+        Setting("other", "Second embedding", None, "It is rotated onto the first."),
+        Setting(
+            "drop_last",
+            "Drop its last coordinate",
+            False,
+            "GN-GloVe gathers gender there. Drop it to measure bias; keep it for SemBias.",
+        ),
+    ),
+    narrow=_narrow,
+)

@@ -1,0 +1,49 @@
+"""Iterative nullspace projection."""
+
+import numpy as np
+
+from bias_core.biased import original_ranking
+from bias_core.cache import Arrays, stored
+from bias_core.debias.leace import LABELLED
+from bias_core.debias.method import MORE, PROTECT, Edit, Method, Setting, Settings, protecting
+from bias_core.geometry.linear import drop, lengths, orthonormal
+from bias_core.study import Study
+
+
+def _directions(study: Study, labelled: int, rounds: int) -> Arrays:
+    from sklearn.svm import LinearSVC
+
+    rows, male = original_ranking(study).extremes(labelled)
+    # The usual recipe trains on half of the labelled words.
+    vectors, male = study.embedding.vectors(rows[::2]).astype(np.float64), male[::2]
+    vectors /= lengths(vectors).mean()
+    basis = np.empty((0, vectors.shape[1]))
+    for _ in range(min(rounds, vectors.shape[1] // 2)):
+        model = LinearSVC(fit_intercept=False, dual=False).fit(drop(vectors, basis), male)
+        if not model.coef_.any():
+            break
+        basis = orthonormal(np.vstack([basis, model.coef_]))
+    return {"basis": basis.astype(np.float32)}
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    inputs = study, settings[LABELLED.id], settings["rounds"]
+    basis = stored(("inlp", *inputs), lambda: _directions(*inputs), private=study.private)["basis"]
+    apply = protecting(study, settings, lambda _, vectors: drop(vectors, basis))
+    return Edit(apply, notes=(f"Removes {len(basis)} of {basis.shape[1]} dimensions.",))
+
+
+INLP = Method(
+    "inlp",
+    "INLP",
+    "Again and again trains a classifier of the original bias, and removes the direction it found.",
+    "Ravfogel et al. 2020",
+    MORE,
+    _fit,
+    (
+        Setting("rounds", "Rounds", 35, "Each removes one dimension, up to half.", limits=(1, 150)),
+        LABELLED,
+        PROTECT,
+    ),
+    fitted_on=("definitional", "most-biased"),
+)

@@ -1,0 +1,35 @@
+"""LEACE: the smallest edit after which no linear model can predict a word's original bias."""
+
+import numpy as np
+
+from bias_core.biased import original_ranking
+from bias_core.debias.method import MORE, PROTECT, Edit, Method, Setting, Settings, protecting
+from bias_core.geometry.erasure import fit_eraser
+from bias_core.study import Study
+
+LABELLED = Setting(
+    "labelled",
+    "Words labelled on each side",
+    7500,
+    "The most male and most female words of the original; at most a quarter each.",
+    limits=(25, 12_500),
+)
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    rows, male = original_ranking(study).extremes(settings[LABELLED.id])
+    erase = fit_eraser(study.embedding.vectors(rows), male[:, None].astype(np.float32))
+    return Edit(protecting(study, settings, lambda _, vectors: erase(vectors)))
+
+
+LEACE = Method(
+    "leace",
+    "LEACE",
+    "Makes the smallest linear change after which male-leaning and female-leaning words have the "
+    "same mean.",
+    "Belrose et al. 2023",
+    MORE,
+    _fit,
+    (LABELLED, PROTECT),
+    fitted_on=("definitional", "most-biased"),
+)

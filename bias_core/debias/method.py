@@ -1,0 +1,157 @@
+"""What a debiasing method is: a description, its settings, and a fit that yields a frozen edit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bias_core.biased import protected_rows
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.study import Study
+
+RECOMMENDED, THESIS, STUDY, MORE = GROUPS = (
+    "Recommended",
+    "German thesis",
+    "Comparison study",
+    "More",
+)
+Settings = Mapping[str, Any]
+Apply = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Takes rows and their original vectors, which it must not change, and gives the new vectors."""
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A fitted method.
+
+    Attributes:
+        partner: The English embedding, in this one's space, that a bilingual method ends with.
+        notes: What the fit found that a reader of the results should know.
+    """
+
+    apply: Apply
+    partner: Embedding | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A setting. Its default gives its kind: switch, number, choice, words, or None: embedding."""
+
+    id: str
+    label: str
+    default: bool | int | float | str | tuple[str, ...] | None
+    help: str
+    limits: tuple[float, float] = (0, 0)
+    choices: tuple[str, ...] = ()
+
+    def read(self, value: Any) -> Any:
+        """Return `value`, which may be typed text, as this setting's kind, or refuse it."""
+        if self.default is None:
+            if isinstance(value, Embedding):
+                return value
+            raise InputError(f"Choose the {self.label.lower()}: --set {self.id}=EMB.")
+        if isinstance(self.default, tuple):
+            words = value.replace(",", " ").split() if isinstance(value, str) else value
+            return tuple(map(str, words))
+        text = str(value).strip().lower()
+        if isinstance(self.default, bool | str):
+            known = {choice: choice for choice in self.choices} or _TRUTH
+            if text not in known:
+                allowed = " or ".join(self.choices or ("true", "false"))
+                raise InputError(f"The setting {self.id} is “{value}”: use {allowed}.")
+            return known[text]
+        low, high = self.limits
+        try:
+            number = type(self.default)(text.replace(",", "."))
+        except ValueError:
+            number = np.nan
+        if not low <= number <= high:
+            kind = "a whole number" if isinstance(self.default, int) else "a number"
+            raise InputError(
+                f"The setting {self.id} is “{value}”: use {kind} from {low:g} to {high:g}."
+            )
+        return number
+
+
+@dataclass(frozen=True)
+class Method:
+    """A debiasing method, as pages, command line, report and tests learn of it.
+
+    Attributes:
+        gendered: True if it is only for languages with grammatical gender.
+        fitted_on: The lists that it is fitted on. Scores taken on them are marked.
+        axis: The axis that it evens out: “direction”, “semantic” or “reading”.
+        bilingual: It yields an English partner.
+        only_cross_lingual: Why its effect shows only across languages, if that is so.
+        narrow: Restricts the study to what the method can be compared on.
+    """
+
+    id: str
+    name: str
+    summary: str
+    citation: str
+    group: str
+    fit: Callable[[Study, Settings], Edit]
+    settings: tuple[Setting, ...] = ()
+    gendered: bool = False
+    fitted_on: tuple[str, ...] = ()
+    axis: str = "direction"
+    bilingual: bool = False
+    only_cross_lingual: str = ""
+    narrow: Callable[[Study, Settings], Study] | None = None
+
+    @property
+    def needs_second_embedding(self) -> bool:
+        """Whether it cannot run on its defaults."""
+        return any(setting.default is None for setting in self.settings)
+
+    def resolve(self, given: Settings) -> dict[str, Any]:
+        """Return all settings, checked, with defaults filled in."""
+        known = {setting.id: setting for setting in self.settings}
+        for name in given.keys() - known.keys():
+            cure = f"use {', '.join(known)}" if known else "it has none"
+            raise InputError(f"The method {self.id} has no setting “{name}”: {cure}.")
+        return {name: entry.read(given.get(name, entry.default)) for name, entry in known.items()}
+
+
+PROTECT = Setting(
+    "protect",
+    "Leave gendered words alone",
+    False,
+    "The published method maps every word, “mother” and “he” included.",
+)
+
+
+def sparing(spared: np.ndarray, apply: Apply) -> Apply:
+    """Return `apply`, but leaving the rows `spared` as they are."""
+
+    def selective(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        result, kept = apply(rows, vectors), np.isin(rows, spared)
+        result[kept] = vectors[kept]
+        return result
+
+    return selective
+
+
+def protecting(study: Study, settings: Settings, apply: Apply) -> Apply:
+    """Honour the PROTECT setting."""
+    return sparing(protected_rows(study), apply) if settings[PROTECT.id] else apply
+
+
+def replacing_rows(new: Mapping[int, np.ndarray], otherwise: Apply | None = None) -> Apply:
+    """Give listed rows their `new` vectors, and the others what `otherwise` makes of them."""
+    listed = np.array(sorted(new), np.intp)
+    table = np.array([new[row] for row in listed.tolist()], np.float32)
+
+    def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        result = otherwise(rows, vectors) if otherwise else vectors.copy()
+        if (hit := np.isin(rows, listed)).any():
+            result[hit] = table[listed.searchsorted(rows[hit])]
+        return result
+
+    return apply

@@ -1,0 +1,51 @@
+"""OSCaR: turning the occupation direction until it is at a right angle to gender."""
+
+import numpy as np
+
+from bias_core.axes import gender_direction
+from bias_core.debias.method import MORE, PROTECT, Edit, Method, Settings, protecting
+from bias_core.errors import InputError
+from bias_core.geometry.linear import orthonormal, principal_axes
+from bias_core.study import Study
+
+
+def rectify(vectors: np.ndarray, gender: np.ndarray, concept: np.ndarray) -> np.ndarray:
+    """Open the angle between two unit directions to 90°, keeping `gender` and all lengths."""
+    concept = concept if concept @ gender >= 0 else -concept
+    plane = orthonormal(np.stack([gender, concept]))
+    opening = np.arccos(np.clip(concept @ gender, 0, 1))
+    old = vectors @ plane.T
+    angles = np.interp(
+        np.arctan2(old[:, 1], old[:, 0]),
+        [-np.pi, opening - np.pi, 0, opening, np.pi],
+        [-np.pi, -np.pi / 2, 0, np.pi / 2, np.pi],
+    )
+    new = np.hypot(old[:, :1], old[:, 1:]) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return vectors + (new - old).astype(vectors.dtype) @ plane
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    words = study.lexicon.professions or [job.masculine for job in study.lexicon.occupations]
+    rows = study.vocabulary.select(words).rows
+    if len(rows) < 3:
+        raise InputError(
+            f"OSCaR needs 3 or more occupations, and the embedding has {len(rows)}: "
+            "use a larger vocabulary."
+        )
+    concept = principal_axes(study.embedding.vectors(rows), 1)[0]
+    gender = gender_direction(study.embedding, study.lexicon.definitional)
+    degrees = np.degrees(np.arccos(min(1, abs(concept @ gender))))
+    apply = protecting(study, settings, lambda _, vectors: rectify(vectors, gender, concept))
+    return Edit(apply, notes=(f"Opens the angle between the two from {degrees:.0f}° to 90°.",))
+
+
+OSCAR = Method(
+    "oscar",
+    "OSCaR",
+    "Makes the main direction of occupations independent of gender, and by design deletes nothing.",
+    "Dev et al. 2021",
+    MORE,
+    _fit,
+    (PROTECT,),
+    fitted_on=("professions",),
+)

@@ -1,0 +1,80 @@
+"""Half-sibling regression and conceptors, which share one shrinking matrix."""
+
+import numpy as np
+
+from bias_core.debias.method import (
+    MORE,
+    PROTECT,
+    STUDY,
+    Edit,
+    Method,
+    Setting,
+    Settings,
+    protecting,
+    sparing,
+)
+from bias_core.errors import InputError
+from bias_core.study import Study
+
+# The published ridges suit GloVe's scale, so they are rescaled to the vectors at hand.
+_GLOVE_SQUARED_LENGTH = 40
+
+
+def gendered_rows(study: Study) -> np.ndarray:
+    """Return the rows of the words that are gendered by definition."""
+    rows = study.vocabulary.select(word for pair in study.lexicon.gendered for word in pair).rows
+    if len(rows) < 4:
+        raise InputError(
+            f"The embedding has {len(rows)} of the gendered words, and 4 or more are needed: "
+            "use a larger vocabulary."
+        )
+    return rows
+
+
+def shrinker(gendered: np.ndarray, ridge: float) -> np.ndarray:
+    """Return the matrix that leaves of a vector what ridge regression on `gendered` cannot fit."""
+    gram = gendered.T.astype(np.float64) @ gendered
+    return (ridge * np.linalg.inv(gram + ridge * np.eye(len(gram)))).astype(np.float32)
+
+
+def _scale(vectors: np.ndarray) -> float:
+    return float((vectors.astype(np.float64) ** 2).sum(axis=1).mean()) / _GLOVE_SQUARED_LENGTH
+
+
+def _fit_hsr(study: Study, settings: Settings) -> Edit:
+    rows = gendered_rows(study)
+    gendered = study.embedding.vectors(rows)
+    matrix = shrinker(gendered, settings["ridge"] * _scale(gendered))
+    return Edit(sparing(rows, lambda _, vectors: vectors @ matrix))
+
+
+def _fit_conceptor(study: Study, settings: Settings) -> Edit:
+    gendered = study.embedding.vectors(gendered_rows(study))
+    matrix = shrinker(gendered, len(gendered) / settings["aperture"] ** 2 * _scale(gendered))
+    return Edit(protecting(study, settings, lambda _, vectors: vectors @ matrix))
+
+
+RIDGE = Setting("ridge", "Ridge", 60.0, "A smaller ridge removes more.", limits=(0.01, 10_000))
+HSR = Method(
+    "hsr",
+    "Half-sibling regression",
+    "Subtracts from each word the part of it that the gendered words can predict.",
+    "Yang and Feng 2020",
+    STUDY,
+    _fit_hsr,
+    (RIDGE,),
+    fitted_on=("definitional",),
+)
+CONCEPTOR = Method(
+    "conceptor",
+    "Conceptor",
+    "Dampens every direction in proportion to how much the gendered words use it.",
+    "Karve, Ungar and Sedoc 2019",
+    MORE,
+    _fit_conceptor,
+    (
+        Setting("aperture", "Aperture", 2.0, "A wider aperture removes more.", limits=(0.01, 100)),
+        PROTECT,
+    ),
+    fitted_on=("definitional",),
+)

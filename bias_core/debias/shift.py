@@ -1,0 +1,104 @@
+"""Shifting listed words along the semantic gender axis, as in the German thesis."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bias_core.debias.method import THESIS, Edit, Method, Setting, Settings, replacing_rows
+from bias_core.errors import InputError
+from bias_core.geometry.linear import lengths, unit
+from bias_core.lexicon.classes import JUSTIFIED
+from bias_core.study import Study
+from bias_core.text import counted, quoted
+from bias_core.vocabulary import Pair
+
+SETTINGS = (
+    Setting(
+        "words",
+        "Also move these words",
+        (),
+        "A person noun moves with its counterpart. Write a pair of your own as Hexer/Hexe.",
+    ),
+    Setting("dimensions", "Semantic dimensions", 1, "The thesis uses 2 for GloVe.", limits=(1, 2)),
+    Setting(
+        "definitional",
+        "Also shift the definitional pairs",
+        False,
+        "Zhou et al. do so. These pairs overlap the test's attribute words, which flatters it.",
+    ),
+)
+FITTED_ON = ("occupations", "career-family")
+CITATION = "Zhou et al. 2019; Prokosch 2023"
+Anchors = Callable[[tuple[Pair, ...]], np.ndarray]
+"""Gives for each pair the unit vector that it is to be symmetric about, or zeros."""
+
+
+def pairs_and_singles(study: Study, entries: tuple[str, ...]) -> tuple[list[Pair], list[str]]:
+    """Sort typed entries into pairs, written with / or found by morphology, and single words."""
+    pairs, singles = [], []
+    for entry in entries:
+        row = study.vocabulary.find(entry)
+        person = row is not None and study.classes.person_at(row)
+        if row is None and entry.count("/") == 1:
+            male, female = entry.split("/")
+            pairs.append((male, female))
+        elif person:
+            pairs.append(person.pair)
+        else:
+            singles.append(entry)
+    return pairs, singles
+
+
+def shift_edit(study: Study, settings: Settings, anchors: Anchors | None = None) -> Edit:
+    """Centre pairs on their anchors and zero single words. Lengths stay as they were."""
+    lexicon, original = study.lexicon, study.embedding
+    basis = study.axes.semantic[: settings["dimensions"]]
+    added_pairs, added_singles = pairs_and_singles(study, settings["words"])
+    asked = study.vocabulary.select(added_singles)
+    justified = [
+        w
+        for w, kept in zip(asked.words, study.classes.mask(asked.rows, JUSTIFIED), strict=True)
+        if kept
+    ]
+    added_singles = [word for word in added_singles if word not in justified]
+    definitional = lexicon.definitional if settings["definitional"] else ()
+    pairs = study.vocabulary.select_pairs((*lexicon.occupation_pairs, *added_pairs, *definitional))
+    things = lexicon.tests["career-family"]
+    singles = study.vocabulary.select((*things.x, *things.y, *added_singles))
+    if not pairs and not singles:
+        raise InputError("The embedding has none of the words to shift: add some in the settings.")
+    targets = anchors(pairs.pairs) if anchors else np.zeros((len(pairs), original.dimensions))
+    groups = [
+        *zip(pairs.rows.tolist(), targets, strict=True),
+        *(([row], 0) for row in singles.rows),
+    ]
+    new: dict[int, np.ndarray] = {}
+    for rows, target in groups:
+        if new.keys().isdisjoint(rows):
+            vectors = original.vectors(rows)
+            step = (target - unit(vectors).mean(axis=0)) @ basis.T @ basis
+            new.update(zip(rows, unit(unit(vectors) + step) * lengths(vectors), strict=True))
+    notes = [f"Moves {counted(len(new), 'listed word')} and no others."]
+    added = {*added_singles, *(word for pair in added_pairs for word in pair)}
+    if unknown := [word for word in (*pairs.missing, *singles.missing) if word in added]:
+        notes.append(
+            f"Not in the embedding, so not moved, nor their counterparts: {quoted(unknown)}."
+        )
+    if justified:
+        notes.append(f"Rightly gendered, so not moved: {quoted(justified)}.")
+    return Edit(replacing_rows(new), notes=tuple(notes))
+
+
+SHIFT_ORI = Method(
+    "shift-ori",
+    "ShiftOri",
+    "Slides each listed occupation pair until its two forms lie evenly about zero, and puts the "
+    "career and family words on zero.",
+    CITATION,
+    THESIS,
+    shift_edit,
+    SETTINGS,
+    gendered=True,
+    fitted_on=FITTED_ON,
+    axis="semantic",
+)

@@ -1,0 +1,83 @@
+"""Strength, for all methods: the way from each original vector to its edited one."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bias_core.cache import fingerprint, memoized
+from bias_core.debias.method import Apply
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import lengths
+
+# Word lists are remembered, so that the slider only blends; whole vocabularies stream past.
+_REMEMBERED_VALUES = 2_500_000
+_REMEMBERED_BYTES = 200_000_000
+
+
+def check_strength(strength: float) -> None:
+    """Refuse a strength outside 0 to 1."""
+    if not 0 <= strength <= 1:
+        raise InputError(f"The strength is {strength:g}: use a number from 0 to 1.")
+
+
+@dataclass(frozen=True, eq=False)
+class _Ends:
+    before: np.ndarray
+    after: np.ndarray
+
+    @cached_property
+    def _geometry(self) -> tuple[np.ndarray, ...]:
+        old, new = (
+            lengths(end).astype(np.float64).clip(1e-30) for end in (self.before, self.after)
+        )
+        cosines = np.einsum("ij,ij->i", self.before, self.after)[:, None] / (old * new)
+        return old, new, cosines, (self.before == self.after).all(axis=1, keepdims=True)
+
+    def at(self, strength: float) -> np.ndarray:
+        """Interpolate direction and length separately."""
+        if strength == 1:
+            return self.after.copy()
+        old, new, cosines, unmoved = self._geometry
+        keep = 1 - strength
+        chord = np.sqrt((keep**2 + strength**2 + 2 * keep * strength * cosines).clip(1e-12))
+        scale = (keep * old + strength * new) / chord
+        result = self.before * np.where(unmoved, 1, scale * keep / old).astype(np.float32)
+        result += self.after * np.where(unmoved, 0, scale * strength / new).astype(np.float32)
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """An original embedding and the edit that leads away from it."""
+
+    key: str
+    original: Embedding
+    apply: Apply
+
+    def ends(self, rows: np.ndarray) -> _Ends:
+        """Return the vectors of `rows` at strength 0 and 1."""
+        before = self.original.vectors(rows)
+        after = self.apply(rows, before) if len(rows) else before
+        return _Ends(before, after.astype(np.float32, copy=False))
+
+    def at(self, strength: float, name: str, *, private: bool) -> Embedding:
+        """Return the embedding at a strength: 0 is the original exactly, 1 the full method."""
+        check_strength(strength)
+        if strength == 0:
+            return self.original
+
+        def read(rows: np.ndarray) -> np.ndarray:
+            if len(rows) * self.original.dimensions <= _REMEMBERED_VALUES:
+                return _remembered_ends(self, rows).at(strength)
+            ends = self.ends(rows)
+            return ends.after if strength == 1 else ends.at(strength)
+
+        key = fingerprint(self, float(strength))
+        return replace(self.original, name=name, read=read, key=key, private=private, compose=None)
+
+
+@memoized(_REMEMBERED_BYTES, lambda ends: 2 * ends.before.nbytes + 1000)
+def _remembered_ends(route: Route, rows: np.ndarray) -> _Ends:
+    return route.ends(rows)

@@ -1,0 +1,107 @@
+"""Transport: give words the same mean and covariance, however they originally leaned."""
+
+import numpy as np
+
+from bias_core.biased import bias_vector, candidate_rows, protected_rows, training_differences
+from bias_core.cache import Arrays, stored
+from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings
+from bias_core.geometry.erasure import Eraser, fit_eraser
+from bias_core.geometry.linear import covariance, drop, lengths, matrix_power, orthonormal, unit
+from bias_core.lexicon.classes import REST
+from bias_core.study import Study
+
+_STEPS = 3
+_SCORE_LIMIT = 2
+
+
+def gender_readings(study: Study, spread: np.ndarray, count: int) -> np.ndarray:
+    """Return the `count` readings that best account for how gendered pairs would score words.
+
+    The first two are b(w) and the pairs' mean. The others are the pairs' principal axes after
+    whitening, so that a direction counts by how much words vary along it.
+    """
+    differences, root = training_differences(study), matrix_power(spread, 0.5)
+    main = np.stack([bias_vector(study, study.embedding), differences.mean(axis=0)])
+    others = drop(unit(differences @ root), orthonormal(main @ root))
+    axes = np.linalg.svd(others, full_matrices=False)[2][: max(0, len(differences) - 2)]
+    return np.vstack([main, axes @ matrix_power(spread, -0.5)])[:count].astype(np.float32)
+
+
+def transport_step(centred: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return B and d such that x - score·(xB + d) has moments that do not follow the score.
+
+    B is the derivative of the optimal transport map between Gaussians: it solves BC + CB = D,
+    where D is how the covariance C changes with the standardised score.
+    """
+    values, axes = np.linalg.eigh(covariance(centred))
+    slope = axes.T @ ((centred * scores[:, None]).T @ centred) @ axes / len(centred)
+    # Few words estimate D badly, so the step is damped as far as they make necessary.
+    damping = values.mean() * max(1e-3, (8 * len(values) / len(centred)) ** 2)
+    matrix = axes @ (slope / (values[:, None] + values + damping)) @ axes.T
+    return matrix.astype(np.float32), scores @ centred / len(centred)
+
+
+def _scores(model: Arrays, words: np.ndarray) -> np.ndarray:
+    raw = ((words - model["mean"]) @ model["score"]).clip(-_SCORE_LIMIT, _SCORE_LIMIT)
+    return (raw - model["score_moments"][0]) / model["score_moments"][1]
+
+
+def _learn(study: Study, count: int) -> Arrays:
+    words = study.embedding.unit(candidate_rows(study))
+    mean, count = words.mean(axis=0), min(count, max(2, study.embedding.dimensions // 10))
+    readings = gender_readings(study, covariance(words), count)
+    readings /= (words @ readings.T).std(axis=0)[:, None]
+    eraser = fit_eraser(words, words @ readings.T)
+    score = readings[0] + readings[1]
+    model = {**vars(eraser), "score": score / (words @ score).std(), "score_moments": np.r_[0, 1]}
+    raw = _scores(model, words)
+    model["score_moments"] = np.array([raw.mean(), raw.std()], np.float32)
+    scores, centred = _scores(model, words), eraser(words) - mean
+    steps = []
+    for _ in range(_STEPS):
+        matrix, offset = transport_step(centred, scores)
+        centred -= scores[:, None] * (centred @ matrix + offset)
+        steps.append(np.vstack([matrix, offset]))
+    # Erasing leaves all words with one common leaning, which the new centre takes away.
+    centre = drop(mean, orthonormal(readings[:2]))
+    return model | {"steps": np.array(steps, np.float32), "centre": centre}
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    count = settings["directions"]
+    model = stored(("transport", study, count), lambda: _learn(study, count), private=study.private)
+    erase, protected = Eraser(model["mean"], model["reads"], model["writes"]), protected_rows(study)
+
+    def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        moves = study.classes.mask(rows, REST) & ~np.isin(rows, protected)
+        words = unit(vectors[moves])
+        scores, centred = _scores(model, words)[:, None], erase(words) - model["mean"]
+        for step in model["steps"]:
+            centred -= scores * (centred @ step[:-1] + step[-1])
+        result = vectors.copy()
+        result[moves] = unit(centred + model["centre"]) * lengths(vectors[moves])
+        return result
+
+    return Edit(apply)
+
+
+TRANSPORT = Method(
+    "transport",
+    "Transport",
+    "Reshapes the cloud of ordinary words until those that leaned male and those that leaned "
+    "female are spread alike, which also removes much of the bias that projection only hides.",
+    "bias-core",
+    RECOMMENDED,
+    _fit,
+    (
+        Setting(
+            "directions",
+            "Gender directions to erase",
+            10,
+            "More hide the bias better and change more neighbours. At most a tenth of the "
+            "dimensions.",
+            limits=(2, 40),
+        ),
+    ),
+    fitted_on=("definitional", "most-biased"),
+)

@@ -1,0 +1,1 @@
+"""Training GN-GloVe and its plain twin."""
