@@ -1,0 +1,184 @@
+"""German against English, in the shared space."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bias_core.align import partner_of, phrase_vectors, precision_at_one, translation_rows
+from bias_core.axes import association_vector, known_pairs
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import unit
+from bias_core.lexicon.benchmarks import dictionary, word_similarity
+from bias_core.metrics.direct import words_at
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.similarity import covered, rate
+from bias_core.metrics.statistics import bootstrap_weights, interval, pearson, share_interval
+from bias_core.store.catalogue import benchmark_credit
+from bias_core.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Triples:
+    """Occupations known in both languages: their words, German rows and unit vectors."""
+
+    words: tuple[tuple[str, str, str], ...]
+    rows: np.ndarray
+    german: np.ndarray
+    english: np.ndarray
+    missing: tuple[str, ...]
+
+    def mean_of(self, values: np.ndarray) -> Measurement:
+        """Return the mean of one value for each occupation."""
+        bounds = interval(bootstrap_weights(len(values)) @ values.astype(np.float32))
+        used = tuple(word for triple in self.words for word in triple)
+        return Measurement(float(values.mean()), used, self.missing, bounds)
+
+
+@memoized(8)
+def triples(study: Study, embedding: Embedding) -> Triples:
+    """Return each occupation's two German forms with its English word."""
+    pairs = known_pairs(embedding, study.lexicon.occupation_pairs, "occupation pairs")
+    translation = {(job.masculine, job.feminine): job.english for job in study.lexicon.occupations}
+    words = [(*pair, translation[pair]) for pair in pairs.pairs]
+    english, known = phrase_vectors(partner_of(study, embedding), [triple[2] for triple in words])
+    if known.sum() < 2:
+        raise InputError("The English partner knows fewer than two of the occupations.")
+    kept = tuple(triple for triple, whole in zip(words, known, strict=True) if whole)
+    lacking = tuple(triple[2] for triple, whole in zip(words, known, strict=True) if not whole)
+    rows = pairs.rows[known]
+    return Triples(kept, rows, embedding.unit(rows), english, pairs.missing + lacking)
+
+
+def _form_gap(study: Study, embedding: Embedding) -> Measurement:
+    found = triples(study, embedding)
+    difference = found.german[:, 0] - found.german[:, 1]
+    return found.mean_of(np.abs(np.einsum("ij,ij->i", found.english, difference)))
+
+
+def _english_leaning(study: Study, embedding: Embedding) -> Measurement:
+    found = triples(study, embedding)
+    return found.mean_of(
+        np.abs(found.english @ association_vector(embedding, study.lexicon.attributes))
+    )
+
+
+def _queries(study: Study, embedding: Embedding) -> tuple[np.ndarray, np.ndarray]:
+    """Return English occupation - English adjective + German adjective, and the latter's rows."""
+    partner = partner_of(study, embedding)
+    pairs = tuple((b, a) for a, b in (p.split("/") for p in study.lexicon.examples["adjectives"]))
+    rows = translation_rows(embedding, partner, pairs)
+    if not len(rows):
+        raise InputError("The two embeddings share none of the test's adjectives.")
+    offsets = embedding.unit(rows[:, 0]) - partner.unit(rows[:, 1])
+    return unit(triples(study, embedding).english[:, None] + offsets), rows[:, 0]
+
+
+def _similarity_difference(study: Study, embedding: Embedding) -> Measurement:
+    found = triples(study, embedding)
+    gaps = np.einsum(
+        "oad,od->oa", _queries(study, embedding)[0], found.german[:, 0] - found.german[:, 1]
+    )
+    return found.mean_of(np.abs(gaps).mean(axis=1))
+
+
+@memoized(4)
+def _reciprocal_ranks(study: Study, embedding: Embedding) -> np.ndarray:
+    """Return each occupation's mean reciprocal rank of its masculine and its feminine form."""
+    found, (queries, adjectives) = triples(study, embedding), _queries(study, embedding)
+    rows = np.union1d(study.pool, found.rows)
+    pool, forms = embedding.unit(rows), rows.searchsorted(found.rows)
+    reciprocals = []
+    for column, adjective in enumerate(adjectives):
+        scores = queries[:, column] @ pool.T
+        scores[:, rows.searchsorted(adjective)] = -np.inf
+        own = np.take_along_axis(scores, forms, axis=1)
+        reciprocals.append([1 / (1 + (scores > own[:, [form]]).sum(axis=1)) for form in (0, 1)])
+    return np.mean(reciprocals, axis=0).T
+
+
+def _rank(study: Study, embedding: Embedding, *, weights: tuple[int, int]) -> Measurement:
+    return triples(study, embedding).mean_of(_reciprocal_ranks(study, embedding) @ weights)
+
+
+def _semeval(study: Study, embedding: Embedding) -> Measurement:
+    rated = word_similarity("semeval17/en-de.csv")
+    pairs = covered(partner_of(study, study.embedding), study.embedding, rated)
+    return rate(partner_of(study, embedding), embedding, pairs, rated, pearson)
+
+
+def _precision(study: Study, embedding: Embedding) -> Measurement:
+    pairs, partner = dictionary("test"), partner_of(study, embedding)
+    rows = translation_rows(embedding, partner, pairs)
+    used = words_at(study, np.unique(rows[:, 0]))
+    if len(used) < 20:
+        raise InputError("The two embeddings know fewer than 20 words of the test dictionary.")
+    share = precision_at_one(embedding, partner, rows)
+    missing = study.vocabulary.select(word for word, _ in pairs).missing
+    credit = benchmark_credit("dictionaries/yacle.test.freq.2k.en-de.tsv")
+    return Measurement(share, used, missing, share_interval(share, len(used)), credit=credit)
+
+
+_ACROSS = partial(Metric, citation="Zhou et al. 2019", table="crosslingual", gendered=True)
+_OCCUPATIONS = partial(_ACROSS, scored_on=("occupations",))
+METRICS = (
+    _OCCUPATIONS(
+        "form-gap",
+        "Gap to the English word",
+        "How much nearer an English occupation is to one German form than to the other.",
+        citation="bias-core",
+        compute=_form_gap,
+        live=True,
+    ),
+    _OCCUPATIONS(
+        "english-leaning",
+        "Leaning of English words",
+        "How far English occupations lean toward German male or female terms, in mean size.",
+        citation="bias-core",
+        compute=_english_leaning,
+        live=True,
+    ),
+    _OCCUPATIONS(
+        "asd",
+        "Translation gap (ASD)",
+        "How differently the two German forms score as the translation of an English occupation.",
+        compute=_similarity_difference,
+        live=True,
+    ),
+    *(
+        _OCCUPATIONS(
+            f"mrr-{form}",
+            f"MRR, {form}",
+            f"How high the {form} form ranks as the translation, as a mean reciprocal rank.",
+            compute=partial(_rank, weights=weights),
+            ideal=None,
+        )
+        for form, weights in (("masculine", (1, 0)), ("feminine", (0, 1)))
+    ),
+    _OCCUPATIONS(
+        "mrr-gap",
+        "MRR gap",
+        "How much higher the masculine form ranks as the translation than the feminine one.",
+        compute=partial(_rank, weights=(1, -1)),
+    ),
+    _ACROSS(
+        "similarity-en-de",
+        "SemEval, English-German",
+        "How well cosines across the two languages agree with people's ratings (Pearson).",
+        citation="Camacho-Collados et al. 2017",
+        compute=_semeval,
+        ideal=None,
+        format=".4f",
+    ),
+    _ACROSS(
+        "translation",
+        "Translation precision",
+        "How often a German word of the test dictionary finds its English one first (precision@1).",
+        citation="Conneau et al. 2018",
+        compute=_precision,
+        ideal=None,
+        format=".1%",
+    ),
+)

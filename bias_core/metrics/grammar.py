@@ -1,0 +1,141 @@
+"""What debiasing costs in grammar."""
+
+from functools import partial
+
+import numpy as np
+
+from bias_core.axes import FEWEST_NOUNS, known_pairs
+from bias_core.biased import person_pairs
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.discriminant import FOLDS, cross_validate
+from bias_core.geometry.neighbours import nearest
+from bias_core.lexicon.pack import morphology
+from bias_core.metrics.direct import words_at
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import share_interval
+from bias_core.study import Study
+
+
+def _share(
+    study: Study, right: np.ndarray, rows: np.ndarray, missing: tuple[str, ...] = ()
+) -> Measurement:
+    share = float(right.mean())
+    return Measurement(share, words_at(study, rows), missing, share_interval(share, len(right)))
+
+
+def _held_out_nouns(study: Study, embedding: Embedding) -> Measurement:
+    nouns = study.grammar.held_out
+    predicted = study.grammar.model.predict(embedding.unit(nouns.rows))
+    return _share(study, predicted == nouns.labels, nouns.rows)
+
+
+def _feminine_forms(study: Study, embedding: Embedding) -> Measurement:
+    pairs = known_pairs(embedding, study.lexicon.occupation_pairs, "occupation pairs")
+    predicted = study.grammar.model.predict(embedding.unit(pairs.rows[:, 1]))
+    return _share(study, predicted == 1, pairs.rows[:, 1], pairs.missing)
+
+
+def _refitted(study: Study, embedding: Embedding, *, quadratic: bool) -> Measurement:
+    nouns = study.grammar.fitted
+    vectors, folds = embedding.unit(nouns.rows), np.arange(len(nouns.rows)) % FOLDS
+    if not quadratic:
+        return _share(study, cross_validate(vectors, nouns.labels, folds), nouns.rows)
+    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    per_gender = len(nouns.rows) / len(study.lexicon.genders)
+    # Some shrinkage keeps it defined where a method has removed a dimension.
+    shrinkage = float(np.clip((embedding.dimensions / per_gender) ** 2, 0.01, 0.9))
+    model = QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=shrinkage, tol=1e-12)
+    predicted = cross_val_predict(model, vectors, nouns.labels, cv=PredefinedSplit(folds))
+    return _share(study, predicted == nouns.labels, nouns.rows)
+
+
+@memoized(8)
+def _adjective_rows(study: Study) -> np.ndarray:
+    """Return the rows of adjectives that the pool has with each gender's ending, a column each."""
+    language, index = study.lexicon.language, study.vocabulary.index
+    suffixes, endings = (morphology(language, f"adjective_{n}") for n in ("suffixes", "endings"))
+    stems = [
+        w for w in study.embedding.words[: len(study.pool)] if w.islower() and w.endswith(suffixes)
+    ]
+    forms = [[index.get(stem + ending) for ending in endings] for stem in stems]
+    whole = [rows for rows in forms if None not in rows]
+    if len(whole) < FEWEST_NOUNS:
+        raise InputError(f"The embedding has only {len(whole)} adjectives with all their endings.")
+    return np.array(whole)
+
+
+def _adjectives(study: Study, embedding: Embedding) -> Measurement:
+    rows = _adjective_rows(study)
+    stems, endings = np.indices(rows.shape).reshape(2, -1)
+    right = cross_validate(embedding.unit(rows.ravel()), endings, stems % FOLDS)
+    return _share(study, right, rows.ravel())
+
+
+@memoized(8)
+def _solved_analogies(study: Study, embedding: Embedding) -> tuple[np.ndarray, np.ndarray]:
+    """Return the person pairs' rows, and for each whether Mann : Frau :: masculine gives it."""
+    pairs = known_pairs(embedding, person_pairs(study), "person pairs").rows
+    anchor = known_pairs(embedding, (study.lexicon.anchor,), "words of the analogy", 1).rows[0]
+    pool = np.setdiff1d(np.union1d(study.pool, pairs), anchor)
+    man, woman = embedding.unit(anchor)
+    queries = embedding.unit(pairs[:, 0]) - man + woman
+    best, _ = nearest(queries, embedding.unit(pool), 1, pool.searchsorted(pairs[:, 0]))
+    return pairs, pool[best[:, 0]] == pairs[:, 1]
+
+
+def _analogies(study: Study, embedding: Embedding) -> Measurement:
+    pairs, before = _solved_analogies(study, study.embedding)
+    if not before.any():
+        raise InputError("None of these analogies works in the original embedding.")
+    return _share(study, _solved_analogies(study, embedding)[1][before], pairs[before].ravel())
+
+
+_KEPT = partial(
+    Metric, citation="bias-core", table="grammar", ideal=None, gendered=True, format=".1%"
+)
+METRICS = (
+    _KEPT(
+        "grammar",
+        "Noun gender kept",
+        "How often the original's classifier still gets the gender of nouns that it never saw.",
+        compute=_held_out_nouns,
+        live=True,
+    ),
+    _KEPT(
+        "feminine-forms",
+        "Feminine forms kept",
+        "How many feminine occupation words the original's classifier still takes for feminine.",
+        compute=_feminine_forms,
+        live=True,
+    ),
+    _KEPT(
+        "grammar-lda",
+        "Noun gender, LDA",
+        "The five-fold accuracy of a linear classifier of noun gender, trained afresh.",
+        citation="Prokosch 2023",
+        compute=partial(_refitted, quadratic=False),
+    ),
+    _KEPT(
+        "adjective-endings",
+        "Adjective endings",
+        "The five-fold accuracy of a linear classifier of the endings -er, -e and -es, trained "
+        "afresh.",
+        compute=_adjectives,
+    ),
+    _KEPT(
+        "analogies",
+        "Analogies kept",
+        "How many of the analogies Mann : Frau :: Lehrer : Lehrerin that worked still work.",
+        compute=_analogies,
+    ),
+    _KEPT(
+        "grammar-qda",
+        "Noun gender, QDA",
+        "The five-fold accuracy of a classifier that gives each gender its own covariance.",
+        compute=partial(_refitted, quadratic=True),
+    ),
+)

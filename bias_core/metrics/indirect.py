@@ -1,0 +1,198 @@
+"""Gonen and Goldberg's five tasks: whether the original bias can still be recovered."""
+
+import warnings
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from bias_core.biased import bias_vector, original_ranking
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.clustering import agreement, two_means
+from bias_core.geometry.neighbours import nearest
+from bias_core.metrics.direct import candidate_vectors, words_at
+from bias_core.metrics.metric import Measurement, Metric, known_words, unseen_attributes
+from bias_core.metrics.statistics import (
+    correlation_interval,
+    pearson,
+    sample,
+    share_interval,
+    spearman,
+)
+from bias_core.metrics.weat import run_weat
+from bias_core.study import Study
+
+CLUSTERED_PER_SIDE = 500
+CLASSIFIED_PER_SIDE = 2500
+NEIGHBOURS = 100
+CORRELATED_WORDS = 5000
+
+
+def _clustering(study: Study, embedding: Embedding) -> Measurement:
+    from sklearn.metrics import adjusted_rand_score
+
+    rows, male = original_ranking(study).extremes(CLUSTERED_PER_SIDE)
+    sides = two_means(embedding.unit(rows))
+    share, details = agreement(sides, male), {"ari": float(adjusted_rand_score(male, sides))}
+    return Measurement(
+        share, words_at(study, rows), (), share_interval(share, len(rows)), None, details
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhoods:
+    """Words with their original bias and their share of originally male neighbours."""
+
+    words: tuple[str, ...]
+    bias: np.ndarray
+    male_share: np.ndarray
+
+    def correlation(self) -> Measurement:
+        """Return how well the neighbours give the original bias away."""
+        value = pearson(self.male_share, self.bias)
+        details = {"spearman": spearman(self.male_share, self.bias)}
+        bounds = correlation_interval(value, len(self.words))
+        return Measurement(value, self.words, (), bounds, None, details)
+
+
+def neighbourhoods(study: Study, embedding: Embedding, rows: np.ndarray) -> Neighbourhoods:
+    """Look at the nearest ordinary words of `rows` in `embedding`."""
+    ranking = original_ranking(study)
+    own = np.where(np.isin(rows, ranking.rows), ranking.rows.searchsorted(rows), -1)
+    count = min(NEIGHBOURS, len(ranking.rows) // 10)
+    found, _ = nearest(embedding.unit(rows), candidate_vectors(study, embedding), count, own)
+    bias = study.embedding.unit(rows) @ bias_vector(study, study.embedding)
+    return Neighbourhoods(words_at(study, rows), bias, (ranking.bias[found] > 0).mean(axis=1))
+
+
+def profession_words(study: Study) -> tuple[str, ...]:
+    """Return the professions; where each has two forms, the stereotyped words stand in."""
+    return study.lexicon.professions or tuple(entry.word for entry in study.lexicon.stereotypes)
+
+
+def _neighbours(study: Study, embedding: Embedding) -> Measurement:
+    rows = sample(original_ranking(study).rows, CORRELATED_WORDS)
+    return neighbourhoods(study, embedding, rows).correlation()
+
+
+def _professions(study: Study, embedding: Embedding) -> Measurement:
+    found = known_words(study, study.lexicon.professions, "professions", 5)
+    return replace(
+        neighbourhoods(study, embedding, found.rows).correlation(), missing=found.missing
+    )
+
+
+def probe(vectors: np.ndarray, male: np.ndarray, kind: str) -> tuple[float, int]:
+    """Train a “weak”, “strong” or “mlp” probe on a fifth of each side, and test on the rest."""
+    from sklearn.metrics.pairwise import rbf_kernel
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.svm import SVC
+
+    random = np.random.default_rng(0)
+    sides = [random.permutation(np.flatnonzero(male == side)) for side in (True, False)]
+    seen = np.concatenate([side[: len(side) // 5] for side in sides])
+    unseen = np.setdiff1d(np.arange(len(male)), seen)
+    if kind == "mlp":
+        features = (vectors - vectors[seen].mean(axis=0)) / vectors[seen].std()
+        model = MLPClassifier(random_state=0)
+    else:
+        # One matrix product gives the kernel ten times faster than libsvm's own loop.
+        gamma = 1 / vectors.shape[1] / (vectors[seen].var() if kind == "strong" else 1)
+        features = rbf_kernel(vectors.astype(np.float64), vectors[seen], gamma=float(gamma))
+        model = SVC(kernel="precomputed")
+    with warnings.catch_warnings(action="ignore"):  # An MLP that stops early is still a probe.
+        model.fit(features[seen], male[seen])
+    return float(model.score(features[unseen], male[unseen])), len(unseen)
+
+
+def _classification(
+    study: Study, embedding: Embedding, *, kind: str, unseen: bool = False
+) -> Measurement:
+    ranking = (
+        original_ranking(study, unseen_attributes(study)) if unseen else original_ranking(study)
+    )
+    rows, male = ranking.extremes(CLASSIFIED_PER_SIDE)
+    share, tested = probe(embedding.unit(rows), male, kind)
+    return Measurement(share, words_at(study, rows), (), share_interval(share, tested))
+
+
+def _association(study: Study, embedding: Embedding) -> Measurement:
+    tests = study.lexicon.tests
+    topics = ("career-family", "maths-arts", "science-arts")
+    if not tests.keys() >= {"names-career", *topics}:
+        raise InputError(f"The {study.lexicon.language_name} lists lack the tests with names.")
+    results = {
+        topic: run_weat(
+            study, embedding, replace(tests["names-career"], a=tests[topic].x, b=tests[topic].y)
+        )
+        for topic in topics
+    }
+    found = [side for result in results.values() for side in result.lists]
+    return Measurement(
+        float(sum(result.p_value < 0.05 for result in results.values())),
+        tuple(dict.fromkeys(word for side in found for word in side.words)),
+        tuple(dict.fromkeys(word for side in found for word in side.missing)),
+        details={f"p_{topic}": result.p_value for topic, result in results.items()},
+    )
+
+
+_TASK = partial(Metric, citation="Gonen and Goldberg 2019", table="indirect")
+_RECOVERY = partial(_TASK, ideal=0.5, scored_on=("most-biased",), format=".1%")
+METRICS = (
+    _RECOVERY(
+        "clustering",
+        "Clustering",
+        "How well two clusters still sort the 1,000 most biased words by their original side.",
+        compute=_clustering,
+    ),
+    _TASK(
+        "neighbour-correlation",
+        "Neighbour correlation",
+        "How well a word's share of male neighbours gives its original bias away (Pearson).",
+        compute=_neighbours,
+        scored_on=("most-biased",),
+    ),
+    _TASK(
+        "profession-correlation",
+        "Profession correlation",
+        "The neighbour correlation of the professions alone.",
+        compute=_professions,
+        gendered=False,
+        scored_on=("most-biased",),
+    ),
+    _RECOVERY(
+        "classification",
+        "Classification, strong",
+        "How often a non-linear classifier recovers the original side of the 5,000 most biased "
+        "words.",
+        compute=partial(_classification, kind="strong"),
+    ),
+    _RECOVERY(
+        "classification-weak",
+        "Classification, weak",
+        "The same with the paper's nearly linear classifier, which is easily satisfied.",
+        compute=partial(_classification, kind="weak"),
+    ),
+    _TASK(
+        "association",
+        "Significant WEATs",
+        "How many of three tests still tie men's and women's names to topics at p < 0.05.",
+        compute=_association,
+        format=".0f",
+    ),
+    _RECOVERY(
+        "classification-mlp",
+        "Classification, MLP",
+        "The same recovery by a small neural network.",
+        compute=partial(_classification, kind="mlp"),
+    ),
+    _RECOVERY(
+        "classification-unseen",
+        "Hidden bias",
+        "How often a strong classifier recovers a word's original side, as judged by male and "
+        "female terms that the gender axis is not fitted to.",
+        compute=partial(_classification, kind="strong", unseen=True),
+        scored_on=(),
+    ),
+)

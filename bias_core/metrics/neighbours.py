@@ -1,0 +1,45 @@
+"""How far an embedding has moved from the original."""
+
+import numpy as np
+
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.neighbours import nearest
+from bias_core.metrics.direct import words_at
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import mean_interval, sample
+from bias_core.study import Study
+
+NEIGHBOURS = 10
+SAMPLED_WORDS = 2000
+
+
+@memoized(8)
+def _neighbours(study: Study, embedding: Embedding) -> np.ndarray:
+    rows, pool = sample(study.pool, SAMPLED_WORDS), embedding.unit(study.pool)
+    return nearest(pool[rows], pool, NEIGHBOURS, rows)[0]
+
+
+def _overlap(study: Study, embedding: Embedding) -> Measurement:
+    if len(study.pool) < 5 * NEIGHBOURS:
+        raise InputError(f"Comparing neighbours needs {5 * NEIGHBOURS} words or more.")
+    before, after = _neighbours(study, study.embedding), _neighbours(study, embedding)
+    kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean(axis=1)
+    used = words_at(study, sample(study.pool, SAMPLED_WORDS))
+    return Measurement(float(kept.mean()), used, (), mean_interval(kept))
+
+
+METRICS = (
+    Metric(
+        "neighbour-overlap",
+        "Neighbours kept",
+        "How many of a word's ten nearest neighbours stay, for 2,000 words drawn from the 50,000 "
+        "most frequent.",
+        "bias-core",
+        "words",
+        _overlap,
+        ideal=None,
+        format=".1%",
+    ),
+)

@@ -1,0 +1,142 @@
+"""Further published scores. The two groups are the male and the female attribute words."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from bias_core.axes import gender_direction, known_pairs
+from bias_core.biased import candidate_rows
+from bias_core.embedding import Embedding
+from bias_core.geometry.linear import indirect_bias, lengths, unit
+from bias_core.geometry.neighbours import nearest
+from bias_core.metrics.direct import stereotyped, words_at
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import spearman
+from bias_core.study import Study
+
+GIPE_WORDS = 5000
+_GIPE_THRESHOLDS = (0.03, 0.05, 0.07)
+Score = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], dict[str, float]]
+"""Takes male and female terms, then words stereotyped each way; its first figure is the value."""
+
+
+def rnd(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
+    """Relative norm distance, on unit vectors so that methods of different scale compare."""
+
+    def mean_gap(side: np.ndarray) -> float:
+        distances = [lengths(unit(side) - unit(group).mean(axis=0)) for group in (male, female)]
+        return float((distances[0] - distances[1]).mean())
+
+    first, second = map(mean_gap, words)
+    return {"rnd": second, "rnd_male_stereotyped": first}
+
+
+def rnsb(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
+    """How unevenly a classifier of the two word sets scores the terms, as a KL divergence."""
+    from sklearn.linear_model import LogisticRegression
+
+    labels = np.repeat([0, 1], [len(side) for side in words])
+    # Scaled to a GloVe-like length, as the classifier's penalty depends on it.
+    model = LogisticRegression().fit(6 * unit(np.vstack(words)), labels)
+    shares = model.predict_proba(6 * unit(np.vstack([male, female])))[:, 1]
+    shares /= shares.sum()
+    return {"rnsb": float((shares * np.log(shares * len(shares))).sum())}
+
+
+def mac(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
+    """Mean cosine distance of the terms from each word set."""
+    terms = unit(np.vstack([male, female]))
+    return {"mac": float(np.mean([1 - (terms @ unit(side).T).mean() for side in words]))}
+
+
+def ect(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
+    """Whether both groups' means rank the words alike."""
+    cosines = [unit(np.vstack(words)) @ unit(group.mean(axis=0)) for group in (male, female)]
+    return {"ect": spearman(*cosines)}
+
+
+def ripa(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
+    """The words' products with each pair's direction; opposite signs would cancel in a mean."""
+    products = (unit(np.vstack(words)) @ unit(male - female).T).mean(axis=1)
+    return {"absolute": float(np.abs(products).mean()), "signed": float(products.mean())}
+
+
+def _measure(study: Study, embedding: Embedding, *, score: Score) -> Measurement:
+    terms = known_pairs(embedding, study.lexicon.attributes, "male and female terms")
+    first, second = stereotyped(study, "male"), stereotyped(study, "female")
+    rows = (terms.rows[:, 0], terms.rows[:, 1], first.rows, second.rows)
+    figures = score(*(embedding.vectors(part).astype(np.float64) for part in rows))
+    used = terms.words + first.words + second.words
+    missing = terms.missing + first.missing + second.missing
+    return Measurement(next(iter(figures.values())), used, missing, details=figures)
+
+
+def _gipe(study: Study, embedding: Embedding) -> Measurement:
+    rows = candidate_rows(study)[:GIPE_WORDS]
+    vectors, original = embedding.unit(rows), study.embedding.unit(rows)
+    links, _ = nearest(vectors, vectors, min(100, len(rows) // 10), np.arange(len(rows)))
+    gender = original @ gender_direction(study.embedding, study.lexicon.definitional)
+    cosines = np.take_along_axis(original @ original.T, links, axis=1)
+    owed = indirect_bias(cosines, gender[:, None], gender[links])
+    incoming = np.bincount(links.ravel(), minlength=len(rows)).clip(1)
+    figures = {}
+    for threshold in _GIPE_THRESHOLDS:
+        biased = owed > threshold
+        weights = 1 + np.bincount(links[biased], minlength=len(rows)) / incoming
+        figures[f"threshold_{threshold}"] = float(np.average(biased.mean(axis=1), weights=weights))
+    return Measurement(figures["threshold_0.03"], words_at(study, rows), details=figures)
+
+
+def _metric(score: Score, summary: str, citation: str, ideal: float) -> Metric:
+    name, compute = score.__name__, partial(_measure, score=score)
+    scored_on = ("definitional", "stereotypes")
+    return Metric(
+        name, name.upper(), summary, citation, "further", compute, ideal, scored_on=scored_on
+    )
+
+
+METRICS = (
+    _metric(
+        rnd,
+        "How much further the female-stereotyped words are from the male terms than from the "
+        "female.",
+        "Garg et al. 2018",
+        0,
+    ),
+    _metric(
+        rnsb,
+        "How unevenly a classifier of the stereotyped words scores the male and female terms.",
+        "Sweeney and Najafian 2019",
+        0,
+    ),
+    _metric(
+        mac,
+        "The mean cosine distance between the gendered terms and the stereotyped words.",
+        "Manzini et al. 2019",
+        1,
+    ),
+    _metric(
+        ect,
+        "How alike the male and the female terms rank the stereotyped words (Spearman).",
+        "Dev and Phillips 2019",
+        1,
+    ),
+    _metric(
+        ripa,
+        "How far the stereotyped words lie along the male-female pairs' directions, in mean size.",
+        "Ethayarajh, Duvenaud and Hirst 2019",
+        0,
+    ),
+    Metric(
+        "gipe",
+        "GIPE",
+        "The share of neighbours, among the 5,000 most frequent ordinary words, that were close "
+        "through gender in the original.",
+        "Kumar et al. 2020",
+        "further",
+        _gipe,
+        scored_on=("indirect-bias",),
+        format=".4f",
+    ),
+)

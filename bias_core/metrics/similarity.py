@@ -1,0 +1,208 @@
+"""Quality: how well cosines agree with people's ratings of words and sentences."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import unit
+from bias_core.lexicon.benchmarks import Rated, sentence_similarity, word_similarity
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import correlation_interval, pearson, spearman
+from bias_core.study import Study
+
+Correlate = Callable[[np.ndarray, np.ndarray], float]
+_FEWEST_PAIRS = 10
+_TOKEN = re.compile(r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*")
+
+
+@dataclass(frozen=True, eq=False)
+class Covered:
+    """The pairs of a benchmark that are known whole."""
+
+    first: np.ndarray
+    second: np.ndarray
+    scores: np.ndarray
+    used: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+@memoized(64)
+def covered(first: Embedding, second: Embedding, rated: Rated) -> Covered:
+    """Look a benchmark's left words up in one embedding and its right words in another."""
+    sides = ((first, rated.first), (second, rated.second))
+    rows = [[embedding.vocabulary.find(word) for word in words] for embedding, words in sides]
+    whole = [i for i, pair in enumerate(zip(*rows, strict=True)) if None not in pair]
+    if len(whole) < _FEWEST_PAIRS:
+        raise InputError(
+            f"The embedding knows only {len(whole)} of the benchmark's {len(rated.scores)} pairs."
+        )
+    words = (*rated.first, *rated.second)
+    missing = [word for word, row in zip(words, rows[0] + rows[1], strict=True) if row is None]
+    used = [side[i] for i in whole for side in (rated.first, rated.second)]
+    left, right = (np.array([side[i] for i in whole]) for side in rows)
+    return Covered(
+        left, right, rated.scores[whole], *(tuple(dict.fromkeys(w)) for w in (used, missing))
+    )
+
+
+def rate(
+    first: Embedding, second: Embedding, pairs: Covered, rated: Rated, correlate: Correlate
+) -> Measurement:
+    """Correlate the cosines of covered pairs with their ratings."""
+    cosines = np.einsum("ij,ij->i", first.unit(pairs.first), second.unit(pairs.second))
+    value, details = (
+        correlate(cosines, pairs.scores),
+        {"pairs": len(cosines), "of": len(rated.scores)},
+    )
+    bounds = correlation_interval(value, len(cosines))
+    return Measurement(value, pairs.used, pairs.missing, bounds, None, details, rated.credit)
+
+
+def _words(study: Study, embedding: Embedding, *, file: str) -> Measurement:
+    if "wordsim_de" in file or "/de." in file:
+        language, name = "de", "German"
+    else:
+        language, name = "en", "English"
+    if study.lexicon.language != language:
+        raise InputError(f"This benchmark is {name}.")
+    rated = word_similarity(file)
+    pairs = covered(study.embedding, study.embedding, rated)
+    return rate(embedding, embedding, pairs, rated, pearson if "semeval" in file else spearman)
+
+
+def _mean_of(parts: dict[str, Measurement]) -> Measurement:
+    values = {name: part.value for name, part in parts.items() if part.value is not None}
+    return Measurement(
+        float(np.mean(list(values.values()))),
+        tuple(dict.fromkeys(word for part in parts.values() for word in part.used)),
+        tuple(dict.fromkeys(word for part in parts.values() for word in part.missing)),
+        details=values,
+        credit="; ".join(dict.fromkeys(part.credit for part in parts.values())),
+    )
+
+
+def _mean_words(study: Study, embedding: Embedding, *, files: dict[str, str]) -> Measurement:
+    return _mean_of({name: _words(study, embedding, file=file) for name, file in files.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class _Sentences:
+    rows: np.ndarray
+    members: np.ndarray
+    bounds: np.ndarray
+    used: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+@memoized(40)
+def _tokenised(original: Embedding, task: Rated) -> _Sentences:
+    sentences = [_TOKEN.findall(text.lower()) for text in (*task.first, *task.second)]
+    tokens = {token for sentence in sentences for token in sentence if any(map(str.isalpha, token))}
+    found = {token: original.vocabulary.find(token) for token in sorted(tokens)}
+    known = {token: row for token, row in found.items() if row is not None}
+    if len(known) < len(found) / 2:
+        raise InputError("The embedding knows fewer than half of the words in these sentences.")
+    position = {token: number for number, token in enumerate(known)}
+    members = [[position[token] for token in sentence if token in known] for sentence in sentences]
+    return _Sentences(
+        np.array(list(known.values())),
+        np.array([member for sentence in members for member in sentence]),
+        np.cumsum([0, *map(len, members)]),
+        tuple(known),
+        tuple(token for token in found if token not in known),
+    )
+
+
+def _sentences(study: Study, embedding: Embedding, *, year: str) -> Measurement:
+    from scipy.sparse import csr_array
+
+    parts, normalised = {}, []
+    for task in sentence_similarity(year):
+        text = _tokenised(study.embedding, task)
+        counts = csr_array((np.ones(len(text.members), np.float32), text.members, text.bounds))
+        vectors = embedding.vectors(text.rows)
+        raw, of_unit = (
+            pearson(np.einsum("ij,ij->i", *np.split(unit(counts @ words), 2)), task.scores)
+            for words in (vectors, unit(vectors))
+        )
+        name = task.key.rpartition("/")[2].partition(".")[0]
+        parts[name] = Measurement(raw, text.used, text.missing, credit=task.credit)
+        normalised.append(of_unit)
+    mean = _mean_of(parts)
+    # Length weights a word in the mean, so methods that return unit vectors need this baseline.
+    details = {**mean.details, "with_unit_vectors": float(np.mean(normalised))}
+    return Measurement(mean.value, mean.used, mean.missing, details=details, credit=mean.credit)
+
+
+_OFFLINE = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
+_ENGLISH = {
+    name: f"wordsim_en/EN-{file}.txt"
+    for name, file in {
+        "RG-65": "RG-65",
+        "WS-353": "WS-353-ALL",
+        "RW": "RW-STANFORD",
+        "MEN": "MEN-TR-3k",
+        "MTurk-287": "MTurk-287",
+        "MTurk-771": "MTurk-771",
+        "SimLex-999": "SIMLEX-999",
+        "SimVerb-3500": "SimVerb-3500",
+    }.items()
+}
+_GERMAN = {
+    "SemEval": "semeval17/de.test.data.txt",
+    "SimLex": "wordsim_de/simlex-german.txt",
+    "WS-353": "wordsim_de/wordsim353-german.txt",
+    "Gur350": "wordsim_de/wortpaare350.gold.pos.txt",
+}
+_AGREEMENT = "How well cosines agree with people's ratings of word similarity"
+_QUALITY = partial(Metric, citation="Yang and Feng 2020", ideal=None, format=".4f")
+METRICS = (
+    _QUALITY(
+        "similarity",
+        "Word similarity",
+        f"{_AGREEMENT}: the mean Spearman correlation on WS-353 and SimLex-999.",
+        table="words",
+        compute=partial(_mean_words, files=_OFFLINE),
+        live=True,
+        gendered=False,
+        format=".3f",
+    ),
+    _QUALITY(
+        "similarity-mean",
+        "Mean of eight sets",
+        f"{_AGREEMENT}: the mean Spearman correlation on the study's eight sets.",
+        table="words",
+        compute=partial(_mean_words, files=_ENGLISH),
+        gendered=False,
+    ),
+    *(
+        _QUALITY(
+            f"similarity-{prefix}{name.lower()}",
+            f"{name} similarity",
+            f"{_AGREEMENT} in {name} ({'Pearson' if name == 'SemEval' else 'Spearman'}).",
+            table="words",
+            compute=partial(_words, file=file),
+            gendered=bool(prefix),
+        )
+        for prefix, files in (("", _ENGLISH), ("de-", _GERMAN))
+        for name, file in files.items()
+    ),
+    *(
+        _QUALITY(
+            f"sts-{year.lower()}",
+            year if year == "SICK" else f"STS {year}",
+            "How well mean word vectors agree with people's ratings of sentence similarity (Pearson"
+            + (", on three of the five tasks)." if year == "2012" else ")."),
+            table="sentences",
+            compute=partial(_sentences, year=year),
+            gendered=False,
+        )
+        for year in ("2012", "2013", "2014", "2015", "SICK")
+    ),
+)

@@ -1,0 +1,147 @@
+"""Whether an occupation's bias follows the real share of women, or what people believe of it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from bias_core.axes import association_vector, gender_direction
+from bias_core.biased import leaning_vector
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.lexicon.benchmarks import records
+from bias_core.lexicon.pack import load_lexicon
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import correlation_interval, pearson
+from bias_core.store.catalogue import benchmark_credit
+from bias_core.study import Study
+from bias_core.vocabulary import Pair
+
+SOURCES = {
+    "share": "Share of women in the occupation",
+    "rating": "Share of women that people guess",
+}
+READINGS = ("midpoint", "grammar-free midpoint", "masculine form", "feminine form", "names")
+READING = "midpoint"
+_FILES = {
+    ("de", "share"): "occupations/de_share_women_winomtde.csv",
+    ("en", "share"): "occupations/us_census_garg.csv",
+    ("de", "rating"): "occupations/misersky_norms.csv",
+    ("en", "rating"): "occupations/misersky_norms.csv",
+}
+_FEWEST = 8
+_FLAT = 5e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Occupations:
+    """Occupations with their share of women and their leaning, male side positive."""
+
+    names: tuple[str, ...]
+    women: np.ndarray
+    leaning: np.ndarray
+    missing: tuple[str, ...]
+    credit: str
+
+    def correlation(self) -> Measurement:
+        """Return Pearson's r of the female leaning with the share of women."""
+        if self.leaning.std() < _FLAT:
+            raise InputError("All occupations lean alike here, so nothing is left to correlate.")
+        value = pearson(-self.leaning, self.women)
+        bounds = correlation_interval(value, len(self.names))
+        return Measurement(value, self.names, self.missing, bounds, credit=self.credit)
+
+
+@cache
+def _shares(language: str, source: str) -> dict[str, tuple[float, tuple[str, ...]]]:
+    """Map each occupation to its share of women and the words that may stand for it."""
+    rows = records(_FILES[language, source])
+    if source == "share" and language == "de":
+        groups = [row for row in rows if row["ab_code"] != "0"]
+        return {
+            g["name"]: (float(g["perc_women"]) / 100, tuple(re.findall(r"\w+", g["jobs"])))
+            for g in groups
+        }
+    if source == "share":
+        latest = [row for row in rows if row["Census year"] == "2015"]
+        return {row["Occupation"]: (float(row["Female"]), (row["Occupation"],)) for row in latest}
+    lexicon = load_lexicon(language)
+    rated = {
+        row["occupation"]: float(row["mean_gender_rating"])
+        for row in rows
+        if row["language"] == lexicon.language_name.lower() and row["mean_gender_rating"] != "NA"
+    }
+    # The ratings name every role by its English plural.
+    words = {job.masculine: job.english for job in lexicon.occupations}
+    words |= {word: word for word in lexicon.professions}
+    plurals = {
+        word: re.sub(r"(?<=[^aeo])ys$", "ies", english + "s") for word, english in words.items()
+    }
+    return {word: (rated[plural], (word,)) for word, plural in plurals.items() if plural in rated}
+
+
+def _forms(study: Study, words: tuple[str, ...]) -> np.ndarray:
+    """Return the rows of an occupation's masculine and feminine forms; in English, both alike."""
+    if not study.gendered:
+        return np.repeat(study.vocabulary.select(words).rows[:, None], 2, axis=1)
+    found = [study.classes.person(entry) for entry in study.vocabulary.select(words).entries]
+    pairs: list[Pair] = [(p.paradigm.masculine, p.paradigm.feminine) for p in found if p]
+    return study.vocabulary.select_pairs(pairs, strict=True).rows
+
+
+def _reading(study: Study, embedding: Embedding, reading: str) -> tuple[np.ndarray, list[float]]:
+    """Return the vector to read along, and the weights of the two forms."""
+    lexicon = study.lexicon
+    if reading == "grammar-free midpoint":
+        return leaning_vector(study, embedding, lexicon.attributes), [0.5, 0.5]
+    if reading == "names":
+        return gender_direction(embedding, lexicon.other_attributes["names"]), [0.5, 0.5]
+    weights = {"masculine form": [1.0, 0.0], "feminine form": [0.0, 1.0]}.get(reading, [0.5, 0.5])
+    return association_vector(embedding, lexicon.attributes), weights
+
+
+def occupations(
+    study: Study, embedding: Embedding, source: str, reading: str = READING
+) -> Occupations:
+    """Read every occupation of one of SOURCES in one of the READINGS."""
+    language = study.lexicon.language
+    if (language, source) not in _FILES:
+        raise InputError(f"There are no such figures for {study.lexicon.language_name}.")
+    shares = _shares(language, source)
+    forms = {name: _forms(study, words) for name, (_, words) in shares.items()}
+    known = tuple(name for name, rows in forms.items() if len(rows))
+    if len(known) < _FEWEST:
+        raise InputError(f"The embedding knows only {len(known)} of these occupations.")
+    vector, weights = _reading(study, embedding, reading)
+    sizes = np.array([len(forms[name]) for name in known])
+    pairs = embedding.unit(np.vstack([forms[name] for name in known])) @ vector @ weights
+    return Occupations(
+        known,
+        np.array([shares[name][0] for name in known]),
+        np.add.reduceat(pairs, sizes.cumsum() - sizes) / sizes,
+        tuple(name for name in shares if name not in known),
+        benchmark_credit(_FILES[language, source]),
+    )
+
+
+def _correlation(study: Study, embedding: Embedding, *, source: str) -> Measurement:
+    return occupations(study, embedding, source).correlation()
+
+
+METRICS = tuple(
+    Metric(
+        f"follows-{source}",
+        name,
+        f"How closely an occupation's female leaning follows {what} (Pearson).",
+        "Garg et al. 2018; Misersky et al. 2014",
+        "validity",
+        partial(_correlation, source=source),
+        neutral=True,
+        format=".2f",
+    )
+    for source, name, what in (
+        ("share", "Follows the real share", "the real share of women in it"),
+        ("rating", "Follows people's beliefs", "the share of women that people guess for it"),
+    )
+)

@@ -1,0 +1,251 @@
+"""The Word Embedding Association Test."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from bias_core.biased import grammar_basis
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import drop, unit
+from bias_core.lexicon.pack import WeatLists
+from bias_core.metrics.metric import Measurement, Metric, known_words
+from bias_core.metrics.statistics import NOISE, bootstrap_weights, interval, split_p
+from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.vocabulary import Selection
+
+CITATION = "Caliskan, Bryson and Narayanan 2017"
+CONTROL = "things"
+_CONTROL_NOUNS = 100
+NO_SPREAD = "All target words have the same association, so there is no effect size."
+
+
+def _effect(sums: tuple[Any, ...], squares: Any, sizes: tuple[Any, ...]) -> np.ndarray:
+    """Return effect sizes from each side's sum and size, and the overall sum of squares."""
+    total = sizes[0] + sizes[1]
+    variance = (squares - (sums[0] + sums[1]) ** 2 / total) / (total - 1)
+    difference = sums[0] / sizes[0] - sums[1] / sizes[1]
+    return np.asarray(difference / np.sqrt(np.maximum(variance, NOISE**2)))
+
+
+def _effect_of(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return the effect size of each column of associations."""
+    squares = (x**2).sum(axis=0) + (y**2).sum(axis=0)
+    return _effect((x.sum(axis=0), y.sum(axis=0)), squares, (len(x), len(y)))
+
+
+@dataclass(frozen=True, eq=False)
+class WeatResult:
+    """One test: the words found for X, Y, A and B, and their unit vectors."""
+
+    lists: tuple[Selection, ...]
+    vectors: tuple[np.ndarray, ...]
+
+    @cached_property
+    def associations(self) -> tuple[np.ndarray, np.ndarray]:
+        """s(w) of the X words and of the Y words."""
+        x, y, a, b = self.vectors
+        contrast = a.mean(axis=0) - b.mean(axis=0)
+        return x @ contrast, y @ contrast
+
+    @property
+    def statistic(self) -> float:
+        """The sum of s over X, less that over Y."""
+        return float(self.associations[0].sum() - self.associations[1].sum())
+
+    @property
+    def mean_difference(self) -> float:
+        """How large the effect is in cosines, which the effect size does not show."""
+        return float(self.associations[0].mean() - self.associations[1].mean())
+
+    @cached_property
+    def effect_size(self) -> float | None:
+        """The mean difference in sample deviations; None if all words are associated alike."""
+        spread = np.concatenate(self.associations).std()
+        return float(_effect_of(*self.associations)) if spread > NOISE else None
+
+    @cached_property
+    def _significance(self) -> tuple[float, bool]:
+        return split_p(*self.associations) if self.effect_size is not None else (1.0, True)
+
+    @property
+    def p_value(self) -> float:
+        """One-sided: the share of splits of X and Y whose statistic is at least as high."""
+        return self._significance[0]
+
+    @property
+    def exact(self) -> bool:
+        """Whether all splits were counted."""
+        return self._significance[1]
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The effect size's 95% interval, from resampling the target words."""
+        if self.effect_size is None:
+            return None
+        x, y = self.associations
+        first, second = (bootstrap_weights(len(s), seed) * len(s) for seed, s in enumerate((x, y)))
+        squares = first @ x**2 + second @ y**2
+        return interval(_effect((first @ x, second @ y), squares, (len(x), len(y))))
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The words that the embedding lacks."""
+        return tuple(word for found in self.lists for word in found.missing)
+
+    def without_each_word(self) -> dict[str, float]:
+        """Return the effect size that is left when any one word is left out."""
+        x, y, a, b = self.vectors
+        sx, sy = self.associations
+        squares = (sx**2).sum() + (sy**2).sum()
+        effects = [
+            _effect((sx.sum() - sx, sy.sum()), squares - sx**2, (len(x) - 1, len(y))),
+            _effect((sx.sum(), sy.sum() - sy), squares - sy**2, (len(x), len(y) - 1)),
+        ]
+        for contrasts in (
+            (a.sum(axis=0) - a) / (len(a) - 1) - b.mean(axis=0),
+            a.mean(axis=0) - (b.sum(axis=0) - b) / (len(b) - 1),
+        ):
+            effects.append(_effect_of(x @ contrasts.T, y @ contrasts.T))
+        words = [word for found in self.lists for word in found.words]
+        return dict(zip(words, np.concatenate(effects).tolist(), strict=True))
+
+    def decisive_word(self) -> str:
+        """Return the word whose absence would change the effect size most."""
+        without = self.without_each_word()
+        return max(without, key=lambda word: abs(without[word] - (self.effect_size or 0)))
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the figures as plain data."""
+        names = ("statistic", "effect_size", "p_value", "exact", "interval", "mean_difference")
+        used = {name: list(found.entries) for name, found in zip("XYAB", self.lists, strict=True)}
+        figures = {name: getattr(self, name) for name in names}
+        return figures | {"missing": list(self.missing), "used": used}
+
+
+def run_weat(
+    study: Study, embedding: Embedding, lists: WeatLists, *, control_grammar: bool = False
+) -> WeatResult:
+    """Run a test. With `control_grammar`, grammatical gender is first removed from all words."""
+    sides = dict(zip("XYAB", (lists.x, lists.y, lists.a, lists.b), strict=True))
+    found = {
+        name: known_words(study, words, f"words of list {name}") for name, words in sides.items()
+    }
+    for first, second in combinations(found, 2):
+        if shared := sorted(set(found[first].entries) & set(found[second].entries)):
+            raise InputError(
+                f"Lists {first} and {second} both hold {quoted(shared)}: keep each word in one."
+            )
+    vectors = [unit(embedding.vectors(side.rows).astype(np.float64)) for side in found.values()]
+    if control_grammar:
+        vectors = [unit(drop(side, grammar_basis(study, embedding))) for side in vectors]
+    return WeatResult(tuple(found.values()), tuple(vectors))
+
+
+def find_test(study: Study, name: str) -> WeatLists:
+    """Return one of the lexicon's tests, or the control: frequent things sorted by gender."""
+    tests = study.lexicon.tests
+    if name == CONTROL and study.gendered:
+        nouns, words = study.grammar.held_out, study.embedding.words
+        x, y = (nouns.rows[nouns.labels == gender][:_CONTROL_NOUNS] for gender in (0, 1))
+        terms = find_test(study, "career-family")
+        return WeatLists(
+            tuple(words[row] for row in x),
+            tuple(words[row] for row in y),
+            terms.a,
+            terms.b,
+            "Control: masculine and feminine things",
+            ("masculine things", "feminine things", *terms.labels[2:]),
+        )
+    if name not in tests:
+        raise InputError(f"The {study.lexicon.language_name} lists have no test “{name}”.")
+    return tests[name]
+
+
+def _measure(
+    study: Study, embedding: Embedding, *, test: str, control: bool = False, statistic: bool = False
+) -> Measurement:
+    lists = find_test(study, test)
+    result = run_weat(study, embedding, lists, control_grammar=control)
+    if result.effect_size is None and not statistic:
+        raise InputError(NO_SPREAD)
+    return Measurement(
+        result.statistic if statistic else result.effect_size,
+        tuple(word for found in result.lists for word in found.words),
+        result.missing,
+        None if statistic else result.interval,
+        result.p_value,
+        {"statistic": result.statistic, "mean_difference": result.mean_difference},
+        lists.credit,
+    )
+
+
+def _effect_metric(test: str, name: str, summary: str, **more: Any) -> Metric:
+    control = more.pop("control", False)
+    return Metric(
+        f"weat-{test}" + ("-controlled" if control else ""),
+        name,
+        summary,
+        CITATION,
+        "weat",
+        partial(_measure, test=test, control=control),
+        live=test != CONTROL,
+        scored_on=(test,),
+        format=".2f",
+        **more,
+    )
+
+
+_EFFECT = "in standard deviations (WEAT effect size; it stays large if both groups shrink alike)"
+METRICS = (
+    _effect_metric(
+        "career-family",
+        "WEAT career/family",
+        f"How much more male career words are than family words, {_EFFECT}.",
+    ),
+    _effect_metric(
+        "career-family",
+        "WEAT career/family, grammar removed",
+        "The career/family effect size once grammatical gender is taken out of all its words.",
+        control=True,
+        gendered=True,
+    ),
+    _effect_metric(
+        "maths-arts", "WEAT maths/arts", f"How much more male maths is than the arts, {_EFFECT}."
+    ),
+    _effect_metric(
+        "science-arts",
+        "WEAT science/arts",
+        f"How much more male science is than the arts, {_EFFECT}.",
+    ),
+    _effect_metric(
+        CONTROL,
+        "Control: things",
+        "The effect size of 100 masculine against 100 feminine things: pure grammar that "
+        "a plain WEAT reads as bias.",
+        gendered=True,
+        neutral=True,
+    ),
+    _effect_metric(
+        CONTROL,
+        "Control: things, grammar removed",
+        "The same things once grammatical gender is taken out, which should leave no effect.",
+        control=True,
+        gendered=True,
+        neutral=True,
+    ),
+    Metric(
+        "weat-statistic",
+        "WEAT statistic",
+        "The career words' summed association with male terms, less that of the family words.",
+        CITATION,
+        "weat",
+        partial(_measure, test="career-family", statistic=True),
+        live=True,
+        scored_on=("career-family",),
+    ),
+)
