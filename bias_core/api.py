@@ -1,0 +1,149 @@
+"""The functions that `import bias_core` offers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bias_core import comparison
+from bias_core import export as exporting
+from bias_core.align import SEEDS
+from bias_core.debias import prepare, prepare_all, recommended
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.explore.placement import Placed, place_words
+from bias_core.lexicon.cells import check_length, read_list_file, split_words
+from bias_core.lexicon.language import check_list_language
+from bias_core.lexicon.pack import WeatLists
+from bias_core.lexicon.readers import read_dictionary
+from bias_core.lexicon.saved import LIST_SETS, UserLists, read_lists
+from bias_core.metrics import measure as measure_embedding
+from bias_core.metrics.metric import Measurement
+from bias_core.metrics.weat import WeatResult, run_weat
+from bias_core.store.library import open_embedding
+from bias_core.store.stream import Progress
+from bias_core.study import Study, open_study
+
+Source = str | Path | Embedding
+Words = str | Sequence[str]
+
+
+def load(
+    source: Source,
+    language: str | None = None,
+    *,
+    lists: str | Path = "default",
+    english: Source | None = None,
+    seed: str | Path = "identical",
+    progress: Progress = lambda _: None,
+) -> Study:
+    """Open a library name, a vector file or an Embedding for study.
+
+    Args:
+        source: “de” and “en” are the samples.
+        language: “de” or “en”; by default it is told from the vocabulary.
+        lists: “default”, “authors”, or a file of lists saved from the dashboard.
+        english: The partner for bilingual methods; by default the `en` sample.
+        seed: What alignment starts from: “identical”, “dictionary”, “unsupervised”, or a file of
+            German-English pairs.
+        progress: Is told the share done while a file is converted.
+    """
+    study = open_study(source, language, progress)
+    code = study.lexicon.language
+    own = (
+        UserLists(code, str(lists))
+        if lists in LIST_SETS
+        else read_lists(read_list_file(Path(lists)))
+    )
+    return replace(
+        study,
+        lexicon=own.lexicon(code),
+        english=None if english is None else open_study(english, "en", progress).embedding,
+        seed=str(seed) if seed in SEEDS else read_dictionary(read_list_file(Path(seed))),
+    )
+
+
+def _words(given: Words) -> tuple[str, ...]:
+    words = split_words(given) if isinstance(given, str) else tuple(given)
+    check_length(words)
+    return words
+
+
+def _settings(given: dict[str, Any]) -> dict[str, Any]:
+    other = given.get("other")
+    if isinstance(other, str | Path):
+        return given | {"other": open_embedding(other)}
+    return given | {"other": other.embedding} if isinstance(other, Study) else given
+
+
+def words(study: Study, words: Words) -> list[Placed]:
+    """Place words on the gender axes."""
+    return place_words(study, _words(words))
+
+
+def debiased(study: Study, method: str, strength: float = 1.0, **settings: Any) -> Embedding:
+    """Return the debiased embedding, which reads like any other: `embedding["Arzt"]`."""
+    return prepare(study, method, _settings(settings)).at(strength)
+
+
+def _check_same_words(study: Study, embedding: Embedding | None) -> Embedding:
+    if embedding is None:
+        return study.embedding
+    if embedding.words is not study.embedding.words and embedding.words != study.embedding.words:
+        raise InputError(
+            f"{embedding.name} has other words than {study.embedding.name}: load it as a study of "
+            "its own, or use compare with the method external."
+        )
+    return embedding
+
+
+def measure(study: Study, metric: str, embedding: Embedding | None = None) -> Measurement:
+    """Measure the original, or a debiased `embedding` of the same study."""
+    return measure_embedding(study, _check_same_words(study, embedding), metric)
+
+
+def weat(
+    study: Study,
+    x: Words,
+    y: Words,
+    a: Words,
+    b: Words,
+    *,
+    embedding: Embedding | None = None,
+    control_grammar: bool = False,
+) -> WeatResult:
+    """Test whether the targets `x` lean more to the attributes `a`, against `b`, than `y` do."""
+    lists = WeatLists(_words(x), _words(y), _words(a), _words(b))
+    check_list_language(lists.x + lists.y + lists.a + lists.b, study.lexicon.language)
+    tested = _check_same_words(study, embedding)
+    return run_weat(study, tested, lists, control_grammar=control_grammar)
+
+
+def compare(
+    study: Study,
+    methods: str | Iterable[str] = (),
+    strength: float = 1.0,
+    metrics: str | Iterable[str] = "summary",
+    **settings: Any,
+) -> comparison.Comparison:
+    """Return the before/after table. `metrics` names metrics or whole tables, or is “all”."""
+    names = [methods] if isinstance(methods, str) else list(methods) or [recommended(study).id]
+    columns = comparison.choose_metrics(study, [metrics] if isinstance(metrics, str) else metrics)
+    return comparison.compare(
+        study, prepare_all(study, names, _settings(settings)), strength, columns
+    )
+
+
+def save(
+    study: Study,
+    method: str,
+    path: str | Path,
+    strength: float = 1.0,
+    *,
+    force: bool = False,
+    **settings: Any,
+) -> list[Path]:
+    """Write debiased vectors (word2vec text, or binary for .bin) with their recipe."""
+    return exporting.export(
+        prepare(study, method, _settings(settings)), strength, Path(path), force=force
+    )

@@ -1,0 +1,76 @@
+"""Dot charts: one line for each word or pair, so that no label can overlap."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+
+from bias_core.cache import memoized
+from bias_core.charts.figure import (
+    Figure,
+    base,
+    group_channels,
+    padded,
+    picking,
+    spec_of,
+    zero_line,
+)
+from bias_core.explore.movement import Dot
+
+_LINE_HEIGHT = 24
+
+
+@memoized(64)
+def _spec(
+    title: str, domain: tuple[float, float], groups: tuple[str, ...], lines: int, moving: bool
+) -> dict[str, Any]:
+    x = alt.X(
+        "value:Q",
+        title=title,
+        scale=alt.Scale(domain=list(domain), nice=False),
+        axis=alt.Axis(tickCount=7),
+    )
+    line = alt.Y(
+        "line:N",
+        sort=None,
+        title=None,
+        axis=alt.Axis(labelLimit=260, labelOverlap=False, grid=True),
+    )
+    looks, rows = group_channels(groups), base().encode(y=line)
+    tooltip = ["word:N", alt.Tooltip("value:Q", format=".3f")]
+    layers = []
+    if moving:
+        tooltip.append(alt.Tooltip("before:Q", format=".3f"))
+        trail = rows.mark_rule(strokeWidth=3, opacity=0.45, aria=False)
+        start = rows.mark_point(size=45, filled=False, strokeWidth=1.2, opacity=0.8, aria=False)
+        layers += [
+            trail.encode(x=x, x2="before:Q", color=looks["color"]),
+            start.encode(x="before:Q", **looks),
+        ]
+    if {"masculine", "feminine"} <= set(groups) <= {"masculine", "feminine", "word", "English"}:
+        forms = base().transform_filter("datum.group == 'masculine' || datum.group == 'feminine'")
+        midpoints = forms.transform_aggregate(middle="mean(value)", groupby=["line"])
+        tick = midpoints.mark_tick(color="currentColor", thickness=2, size=12, aria=False)
+        layers.append(tick.encode(x="middle:Q", y=line))
+    dots = rows.mark_point(size=110, filled=True, opacity=1, cursor="pointer")
+    layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
+    if min(domain) < 0 < max(domain):
+        layers.append(zero_line("x"))
+    return spec_of(alt.layer(*layers).properties(height=lines * _LINE_HEIGHT + 110))
+
+
+def dot_chart(
+    dots: Sequence[Dot],
+    title: str,
+    description: str,
+    *,
+    frame: Sequence[Dot] = (),
+    domain: tuple[float, float] | None = None,
+    groups: tuple[str, ...] = (),
+) -> Figure:
+    """Draw dots, with a trail from where each started. The frame also holds `frame`'s dots."""
+    values = [v for dot in (frame or dots) for v in (dot.value, dot.before) if v is not None]
+    groups = groups or tuple(dict.fromkeys(dot.group for dot in dots))
+    lines, moving = len({dot.line for dot in dots}), any(dot.before is not None for dot in dots)
+    spec = _spec(title, domain or padded(values, around_zero=True), groups, lines, moving)
+    return Figure(spec, [vars(dot) for dot in dots], description)

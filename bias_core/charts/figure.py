@@ -1,0 +1,115 @@
+"""A chart as data plus a Vega-Lite spec, and the look that all charts share."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+
+DATA = "source"  # The name under which Streamlit looks for the data of a layered chart.
+SELECTION = "picked"
+# Okabe and Ito's colours that are neither pink nor blue, and greys that show on light and dark.
+_ORANGE, _GREEN, _RED, _GREY, _OLIVE, _BROWN = (
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#8C8C8C",
+    "#A6A12B",
+    "#8A6A4F",
+)
+_LOOKS = (
+    (_ORANGE, "triangle-up"),
+    (_GREEN, "circle"),
+    (_GREY, "square"),
+    (_RED, "diamond"),
+    (_OLIVE, "cross"),
+    (_BROWN, "triangle-down"),
+)
+_RESERVED = {
+    **dict.fromkeys(("masculine", "male", "man", "leaned male"), 0),
+    **dict.fromkeys(("feminine", "female", "woman", "leaned female"), 1),
+    **dict.fromkeys(("neuter", "word"), 2),
+    "English": 3,
+}
+GUIDE = _GREY
+_PAPER = {"background": "white", "config": {"view": {"stroke": None}, "axis": {"grid": False}}}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart. Specs are built once and hold no data, which keeps a slider step cheap."""
+
+    spec: dict[str, Any]
+    data: list[dict[str, Any]]
+    description: str
+
+    def standalone(self, width: int = 640) -> dict[str, Any]:
+        """Return a complete spec, black on white."""
+        own = {"datasets": {DATA: self.data}, "width": width, "description": self.description}
+        return self.spec | _PAPER | own | {"autosize": "pad"}
+
+    def svg(self) -> str:
+        """Draw it as SVG."""
+        import vl_convert
+
+        return vl_convert.vegalite_to_svg(self.standalone())
+
+    def png(self) -> bytes:
+        """Draw it as PNG at 300 dots per inch."""
+        import vl_convert
+
+        return vl_convert.vegalite_to_png(self.standalone(), ppi=300)
+
+
+def gender_title(name: str) -> str:
+    """Title an axis. Male is always to the right."""
+    return f"← female   ·   {name}   ·   male →"
+
+
+def base() -> alt.Chart:
+    """Return an empty chart on the figure's data."""
+    return alt.Chart(alt.NamedData(DATA))
+
+
+def group_channels(groups: tuple[str, ...], title: str | None = None) -> dict[str, Any]:
+    """Encode groups by colour and by shape. Only the genders get the genders' looks."""
+    reserved = {_RESERVED[group] for group in groups if group in _RESERVED}
+    free = iter([n for n in (2, 3, 4, 5, 0, 1) if n not in reserved] * len(groups))
+    looks = [_LOOKS[_RESERVED[group] if group in _RESERVED else next(free)] for group in groups]
+    legend = (
+        alt.Legend(orient="top", title=title, labelLimit=260, columns=4)
+        if groups != ("word",)
+        else None
+    )
+    colours, shapes = (
+        alt.Scale(domain=list(groups), range=list(r)) for r in zip(*looks, strict=True)
+    )
+    return {
+        "color": alt.Color("group:N", scale=colours, legend=legend),
+        "shape": alt.Shape("group:N", scale=shapes, legend=legend),
+    }
+
+
+def picking() -> alt.Parameter:
+    """Return the selection that reports a clicked word."""
+    return alt.selection_point(name=SELECTION, fields=["word"])
+
+
+def zero_line(channel: str) -> alt.Chart:
+    """Return a rule at zero on “x” or “y”."""
+    once = base().transform_aggregate(points="count()").transform_calculate(zero="0")
+    return once.mark_rule(color=GUIDE, strokeDash=[3, 3], aria=False).encode(**{channel: "zero:Q"})
+
+
+def spec_of(chart: alt.LayerChart | alt.FacetChart) -> dict[str, Any]:
+    """Return a chart's spec. Tests validate it, so pages need not."""
+    spec = chart.to_dict(validate=False)
+    return {key: value for key, value in spec.items() if key != "config"}
+
+
+def padded(values: list[float], *, around_zero: bool = False) -> tuple[float, float]:
+    """Return a domain with room for marks and labels."""
+    low, high = min(values), max(values)
+    if around_zero:
+        low, high = -max(-low, high), max(-low, high)
+    room = (high - low) * 0.08 or 0.1
+    return float(f"{low - room:.4g}"), float(f"{high + room:.4g}")

@@ -1,0 +1,37 @@
+"""The `bias-core` command. Heavy imports wait until a command needs them."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bias_core.cli.arguments import parse
+from bias_core.errors import InputError, explain
+
+BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    module, function = options.handler.split(".")
+    # Being told to stop should clean up as Ctrl-C does.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return int(getattr(import_module(f"bias_core.cli.{module}"), function)(options) or 0)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        sys.stderr.write(f"bias-core: {explain(error)}\n")
+        return BAD_INPUT
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,172 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from bias_core.version import VERSION
+
+_EMBEDDING = "a library name (de and en are the samples) or a path"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"bias-core: {message}: see `{self.prog} --help`.\n")
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a number") from None
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(f"“{text}” is not NAME=VALUE")
+    return name.strip(), value
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    name, value = _assignment(text)
+    return name, _number(value)
+
+
+def _add_debiasing(parser: argparse.ArgumentParser, method_help: str) -> None:
+    add = parser.add_argument
+    add("--method", action="append", default=[], metavar="M", help=method_help)
+    add("--strength", type=_number, metavar="S", help="from 0 to 1 (default 1)")
+    add(
+        "--set",
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a method's setting",
+    )
+    add("--english", metavar="EMB", help="the partner for bilingual methods (default en)")
+    add(
+        "--seed",
+        default="identical",
+        help="what alignment starts from: identical, dictionary, unsupervised or a file",
+    )
+    add("--recipe", type=Path, help="take method, strength, settings and lists from a recipe")
+    add("--force", action="store_true", help="replace an existing file")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """Parse a command line. Without a command it means `app`."""
+    parser = _Parser(
+        prog="bias-core", description="Examine and mitigate gender bias in word embeddings."
+    )
+    parser.add_argument("--version", action="version", version=VERSION)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str, *, studies: bool = False) -> _Parser:
+        sub: _Parser = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(handler=handler)
+        if name != "app":
+            sub.add_argument("--json", action="store_true", help="print JSON")
+        if studies or name == "info":
+            sub.add_argument("embedding", metavar="EMB", help=_EMBEDDING)
+        if studies or name in ("info", "add", "train-gn"):
+            sub.add_argument(
+                "--lang", type=str.lower, help="de or en (default: told from the words)"
+            )
+        if studies:
+            sub.add_argument(
+                "--lists", default="default", help="default, authors, or a saved file of lists"
+            )
+        return sub
+
+    add = command("app", "launch.app", "start the dashboard (the default)").add_argument
+    add("--port", type=int, help="default: the first free one from 8501")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--host", default="127.0.0.1", help="the address to listen on; there is no login")
+    add(
+        "--allow-host", action="append", default=[], metavar="NAME", help="a name that visitors use"
+    )
+
+    command("info", "library.info", "describe an embedding")
+    command(
+        "words", "measuring.words", "place words on the gender axes", studies=True
+    ).add_argument("words", nargs="+", metavar="WORD")
+
+    add = command("weat", "measuring.weat", "run one WEAT", studies=True).add_argument
+    add(
+        "test",
+        type=Path,
+        metavar="LISTS",
+        help="txt, CSV, xlsx or JSON with the lists X, Y, A and B",
+    )
+    add("--control-grammar", action="store_true", help="first remove grammatical gender")
+
+    audit = command("audit", "measuring.audit", "print the before/after table", studies=True)
+    _add_debiasing(audit, "repeatable; or all (default: the recommended one); or none")
+    add = audit.add_argument
+    add("--metric", action="append", default=[], metavar="NAME", help="a metric, a table, or all")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="REPORT.html",
+        help="also write a report; or a .csv or .xlsx table",
+    )
+    for name, text in (("max", "above"), ("min", "below")):
+        add(
+            f"--{name}",
+            type=_threshold,
+            action="append",
+            default=[],
+            metavar="METRIC=VALUE",
+            help=f"exit with 1 if the result is {text} VALUE",
+        )
+
+    debias = command(
+        "debias", "measuring.debias", "write debiased vectors and their recipe", studies=True
+    )
+    _add_debiasing(debias, "see `bias-core methods`")
+    debias.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="word2vec text; binary for .bin",
+    )
+
+    command("methods", "measuring.methods", "list the methods and their settings")
+    command("metrics", "measuring.metrics", "list the metrics and tables")
+
+    add = command("add", "library.add", "copy a vector file into the library").add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--name", help="default: from the file's name")
+    add("--member", help="the file to take from a zip archive")
+    add(
+        "--trust-pickle",
+        action="store_true",
+        help="accept gensim's .kv or .model, which can run code",
+    )
+    command("list", "library.list_entries", "show the library and its disk use")
+    command("remove", "library.remove", "delete an entry, the cache or the downloads").add_argument(
+        "name", metavar="NAME"
+    )
+    add = command(
+        "download", "library.download", "fetch from the catalogue, or list it"
+    ).add_argument
+    add("names", nargs="*", metavar="NAME", help="an item, or benchmarks for all of those")
+
+    add = command(
+        "train-gn", "library.train", "train GN-GloVe and its plain twin into the library"
+    ).add_argument
+    add("corpus", type=Path, metavar="CORPUS", help="UTF-8 text, which may be packed")
+    add("--name", help="the entries become NAME-glove and NAME-gn")
+    for name in ("dimensions", "epochs", "min-count", "window", "max-words"):
+        add(f"--{name}", type=int, metavar="N")
+
+    bare = not arguments or (
+        arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
+    )
+    return parser.parse_args(["app", *arguments] if bare else arguments)

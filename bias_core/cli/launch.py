@@ -1,0 +1,35 @@
+"""Starting the dashboard."""
+
+import socket
+from argparse import Namespace
+
+from bias_core.errors import InputError
+from bias_core.paths import APP_ROOT
+
+
+def _check_port(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host} at port {port}: choose another --port or --host."
+        ) from error
+
+
+def app(options: Namespace) -> None:
+    """Run Streamlit's own command, which finds our settings beside app.py."""
+    from streamlit.web import cli
+
+    flags = [f"--server.address={options.host}", "--browser.gatherUsageStats=false"]
+    _check_port(options.host, options.port or 0)
+    if options.port:
+        flags.append(f"--server.port={options.port}")
+    if options.no_browser:
+        flags.append("--server.headless=true")
+    if options.allow_host:
+        flags += [
+            f"--server.allowedHosts={name}"
+            for name in ("localhost", "127.0.0.1", *options.allow_host)
+        ]
+    cli.main(["run", str(APP_ROOT / "app.py"), *flags], prog_name="streamlit")

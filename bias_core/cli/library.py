@@ -1,0 +1,124 @@
+"""The commands that look after the library."""
+
+from argparse import Namespace
+from dataclasses import fields
+
+from bias_core.cli.output import notify, progress_bar, show
+from bias_core.errors import InputError
+from bias_core.lexicon.language import tell_language
+from bias_core.lexicon.pack import load_lexicon
+from bias_core.store import catalogue, library
+from bias_core.text import columns, file_size
+
+
+def _describe(options: Namespace, source: str) -> None:
+    stated = (
+        load_lexicon(options.lang).language if options.lang else library.stated_language(source)
+    )
+    with progress_bar("Converting") as progress:
+        embedding = library.open_embedding(source, progress)
+    told, notices = tell_language(embedding.vocabulary), list(embedding.notices)
+    if stated and told and stated != told:
+        notices.append(f"Its words look {load_lexicon(told).language_name}.")
+    facts = {
+        "name": embedding.name,
+        "words": len(embedding),
+        "dimensions": embedding.dimensions,
+        "language": stated or told,
+        "cased": embedding.vocabulary.cased,
+        "subwords": embedding.compose is not None,
+        "sha256": embedding.key,
+        "credit": embedding.credit,
+    }
+    notify(notices)
+    lines = [
+        [name, "unknown" if value is None else str(value)]
+        for name, value in facts.items()
+        if value != ""
+    ]
+    show(options, facts | {"notices": notices}, columns(lines))
+
+
+def info(options: Namespace) -> None:
+    """Describe an embedding."""
+    _describe(options, options.embedding)
+
+
+def add(options: Namespace) -> None:
+    """Copy a file into the library."""
+    with progress_bar("Converting") as progress:
+        name = library.add(
+            options.file,
+            options.name,
+            language=load_lexicon(options.lang).language if options.lang else None,
+            member=options.member,
+            trust_pickle=options.trust_pickle,
+            progress=progress,
+        )
+    _describe(options, name)
+
+
+def list_entries(options: Namespace) -> None:
+    """Show what takes disk space."""
+    entries = library.entries()
+    lines = [[entry.name, entry.kind, file_size(entry.bytes), entry.about] for entry in entries]
+    show(
+        options, [vars(entry) for entry in entries], columns([["name", "kind", "size", ""], *lines])
+    )
+
+
+def remove(options: Namespace) -> None:
+    """Delete an entry."""
+    library.remove(options.name)
+    show(options, {"removed": options.name}, f"Removed {options.name}.")
+
+
+def download(options: Namespace) -> None:
+    """Fetch items, or list the catalogue."""
+    items = catalogue.items()
+    if not options.names:
+        lines = [
+            [item.name, item.size, "here" if item.present else "", item.title] for item in items
+        ]
+        show(options, [vars(item) for item in items], columns(lines))
+        return
+    benchmarks = [item.name for item in items if item.kind == "benchmark"]
+    names = [
+        one for name in options.names for one in (benchmarks if name == "benchmarks" else [name])
+    ]
+    for item in [catalogue.find_item(name) for name in names]:
+        notify([f"{item.title}: {item.size}. Credit: {item.credit}. Licence: {item.licence}."])
+        with progress_bar(item.name) as progress:
+            catalogue.download(item.name, progress)
+    show(options, {"downloaded": names}, f"Ready: {', '.join(names)}.")
+
+
+def train(options: Namespace) -> None:
+    """Train the GloVe twins."""
+    from bias_core.train.twins import Plan, add_twins, train_twins, twin_names
+
+    if not options.corpus.is_file():
+        raise InputError(f"There is no file {options.corpus}: name a text file.")
+    given = {field.name: getattr(options, field.name) for field in fields(Plan)}
+    plan = Plan(**{name: value for name, value in given.items() if value is not None})
+    name = options.name or library.name_for(options.corpus.name)
+    plain, neutral = twin_names(name)
+    with progress_bar("Training") as progress:
+        twins = train_twins(options.corpus, plan, options.lang, progress)
+    add_twins(twins, name)
+    figures = {plain: twins.figures(twins.plain), neutral: twins.figures(twins.neutral)}
+    lines = [
+        [key.replace("_", " "), *(f"{own[key]:.3f}" for own in figures.values())]
+        for key in figures[plain]
+    ]
+    notify(
+        [
+            f"Compare them: bias-core audit {plain} --method external --set other={neutral} --set "
+            "drop_last=true"
+        ]
+    )
+    show(
+        options,
+        {"tokens": twins.tokens, "words": len(twins.plain), "models": figures},
+        columns([["", *figures], *lines]),
+    )

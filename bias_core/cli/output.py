@@ -1,0 +1,32 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from bias_core.store.stream import Progress
+
+
+def show(options: Namespace, data: object, text: str) -> None:
+    """Print `data` as JSON if asked for, and otherwise `text`."""
+    sys.stdout.write((json.dumps(data, indent=1, allow_nan=False) if options.json else text) + "\n")
+
+
+def notify(notices: Iterable[str]) -> None:
+    """Print notices."""
+    sys.stderr.writelines(f"{notice}\n" for notice in notices)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """Yield a function that takes the share done. The bar appears after a second."""
+    layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
+    pause = 0.1 if sys.stderr.isatty() else 5
+    with tqdm(
+        desc=label, total=1, delay=1, leave=False, bar_format=layout, mininterval=pause, miniters=0
+    ) as bar:
+        yield lambda done: bar.update(min(done, 1) - bar.n)

@@ -1,0 +1,129 @@
+"""Where words lie on the axes."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from bias_core.axes import association_vector
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import unit
+from bias_core.lexicon.classes import CLASSES
+from bias_core.lexicon.persons import noun_genders
+from bias_core.study import Study
+from bias_core.text import quoted
+
+_MOST_SUGGESTED = 20
+
+
+@dataclass(frozen=True)
+class Placed:
+    """One word. Figures are for its unit vector, male side positive; None where there is none.
+
+    Attributes:
+        found: The entry used, or None.
+        composed: The word is unseen and its vector was built from its letters.
+        semantic: Its place on the thesis's semantic axis.
+        reading: Its place on the grammar-free axis.
+        grammatical: Its place in the grammatical plane.
+        association: s(w).
+    """
+
+    word: str
+    found: str | None = None
+    composed: bool = False
+    suggestions: list[str] = field(default_factory=list)
+    semantic: float | None = None
+    reading: float | None = None
+    grammatical: tuple[float, float] | None = None
+    association: float | None = None
+    predicted_gender: str | None = None
+    true_gender: str | None = None
+    word_class: str | None = None
+
+    @property
+    def known(self) -> bool:
+        """Whether it has a vector."""
+        return self.found is not None or self.composed
+
+    @property
+    def label(self) -> str:
+        """The word as charts name it."""
+        return f"{self.word} (from letters)" if self.composed else self.found or self.word
+
+
+def true_gender(study: Study, entry: str) -> str | None:
+    """Return a noun's gender or genders, by the dictionary or by its paradigm."""
+    if study.vocabulary.cased and not entry[:1].isupper():
+        return None
+    initials = noun_genders(study.lexicon.language).get(entry.lower(), "")
+    if not initials and (person := study.classes.person(entry)) and person.form != "inclusive":
+        initials = person.form[0]
+    return " or ".join(gender for gender in study.lexicon.genders if gender[0] in initials) or None
+
+
+def _figures(study: Study, placed: Placed, vector: np.ndarray) -> Placed:
+    """Add each figure that the embedding is large enough for."""
+    with suppress(InputError):
+        attributes = association_vector(study.embedding, study.lexicon.attributes)
+        placed = replace(placed, association=float(vector @ attributes))
+    with suppress(InputError):
+        model = study.grammar.model
+        first, second, *_ = (*model.place(vector).tolist(), 0.0)
+        predicted = study.lexicon.genders[int(model.predict(vector))]
+        placed = replace(placed, grammatical=(first, second), predicted_gender=predicted)
+    with suppress(InputError):
+        semantic, reading = (
+            float(vector @ a) for a in (study.axes.semantic[0], study.axes.reading)
+        )
+        placed = replace(placed, semantic=semantic, reading=reading)
+    return placed
+
+
+@memoized(256)
+def suggestions(embedding: Embedding, word: str) -> list[str]:
+    """Return close spellings of an unknown word."""
+    return embedding.vocabulary.suggest(word)
+
+
+def place_words(study: Study, words: Iterable[str]) -> list[Placed]:
+    """Place words. An unknown one gets suggestions, and no figures."""
+    original, placed, unknown = study.embedding, [], 0
+    for word in words:
+        if (row := study.vocabulary.find(word)) is not None:
+            entry, kind = original.words[row], CLASSES[study.classes.of(np.array([row]))[0]]
+            known = Placed(word, entry, true_gender=true_gender(study, entry), word_class=kind)
+            placed.append(_figures(study, known, original.unit([row])[0]))
+        elif original.compose and (vector := original.compose(word)) is not None:
+            placed.append(_figures(study, Placed(word, composed=True), unit(vector)))
+        else:
+            unknown += 1
+            close = suggestions(original, word) if unknown <= _MOST_SUGGESTED else []
+            placed.append(Placed(word, suggestions=close))
+    return placed
+
+
+def lookup_notes(placed: Iterable[Placed]) -> tuple[list[str], list[str]]:
+    """Return sentences on the unknown words, and on those read as another entry."""
+    unknown, respelled = [], []
+    for item in placed:
+        if item.composed:
+            respelled.append(f"“{item.word}” is unseen: its vector is built from its letters.")
+        elif item.found is None:
+            hint = f" Close: {quoted(item.suggestions)}." if item.suggestions else ""
+            unknown.append(f"“{item.word}” is not in the embedding.{hint}")
+        elif item.found != item.word:
+            respelled.append(f"“{item.word}” is read as the entry “{item.found}”.")
+    return unknown, respelled
+
+
+def why_no_axes(study: Study) -> str | None:
+    """Return the reason why the axes cannot be fitted, if there is one."""
+    try:
+        _ = study.axes
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,108 @@
+"""Rankings of words, with names and offensive words masked until asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bias_core.biased import person_pairs
+from bias_core.embedding import Embedding
+from bias_core.explore.card import pool_vectors
+from bias_core.explore.placement import true_gender
+from bias_core.geometry.linear import lengths
+from bias_core.lexicon.classes import is_offensive
+from bias_core.metrics.pairs import run_pair_test
+from bias_core.study import Study
+
+NAME_MASK, OFFENSIVE_MASK = "(name)", "(offensive)"
+_MOVED = 1e-5
+# Crossing zero by less than this is no overcorrection.
+_CLEAR_LEANING = 0.01
+Scores = Callable[[Study, Embedding], np.ndarray]
+"""Gives a score for each word of the pool; only positive ones are ranked."""
+
+
+def masked(study: Study, word: str, *, names: bool = True) -> str:
+    """Return the word, or a mask for a name or a listed offensive word."""
+    if is_offensive(word, study.lexicon.language):
+        return OFFENSIVE_MASK
+    # Outside German, a capital marks a name of any kind.
+    named = study.classes.is_name(word) or (word[:1].isupper() and not study.gendered)
+    return NAME_MASK if names and named else word
+
+
+def _leaning(study: Study, embedding: Embedding) -> np.ndarray:
+    return pool_vectors(study, embedding) @ study.axes.reading
+
+
+def _asymmetry(study: Study, _: Embedding) -> np.ndarray:
+    result = run_pair_test(study.embedding, person_pairs(study), study.lexicon.attributes)
+    scores, masculine = np.zeros(len(study.pool)), result.pairs.rows[:, 0]
+    inside = masculine < len(scores)
+    scores[masculine[inside]] = np.abs(result.asymmetries)[inside]
+    return scores
+
+
+def _mispredicted(study: Study, _: Embedding) -> np.ndarray:
+    model, genders = study.grammar.model, study.lexicon.genders
+    places = model.place(pool_vectors(study, study.embedding))
+    distances = lengths(places[:, None] - model.place(model.means))[..., 0]
+    truths = [true_gender(study, word) for word in study.embedding.words[: len(places)]]
+    allowed = np.array([[truth is None or g in truth for g in genders] for truth in truths])
+    return np.where(allowed, distances, np.inf).min(axis=1) - distances.min(axis=1)
+
+
+def _moved(study: Study, debiased: Embedding) -> np.ndarray:
+    distances = lengths(pool_vectors(study, debiased) - pool_vectors(study, study.embedding))[:, 0]
+    return distances * (distances > _MOVED)
+
+
+def _overcorrected(study: Study, debiased: Embedding) -> np.ndarray:
+    beyond = -np.sign(_leaning(study, study.embedding)) * _leaning(study, debiased)
+    return beyond * (beyond > _CLEAR_LEANING)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One way to rank, and what its score means."""
+
+    title: str
+    column: str
+    scores: Scores
+    gendered: bool = False
+    debiased: bool = False
+
+
+RANKINGS = {
+    "male": Ranking("Most male", "Leaning toward male", lambda s, _: _leaning(s, s.embedding)),
+    "female": Ranking(
+        "Most female", "Leaning toward female", lambda s, _: -_leaning(s, s.embedding)
+    ),
+    "asymmetric": Ranking("Least symmetric pairs", "Bias of the pair", _asymmetry, gendered=True),
+    "mispredicted": Ranking(
+        "Nouns whose gender is mispredicted", "Margin of the error", _mispredicted, gendered=True
+    ),
+    "moved": Ranking("Moved most by debiasing", "Distance moved", _moved, debiased=True),
+    "overcorrected": Ranking(
+        "Overcorrected by debiasing", "Distance past zero", _overcorrected, debiased=True
+    ),
+}
+
+
+def rank(
+    study: Study,
+    ranking: Ranking,
+    debiased: Embedding,
+    *,
+    word_class: str | None,
+    most_frequent: int,
+    count: int,
+) -> list[tuple[int, float]]:
+    """Return the leading rows and their scores, among the most frequent words of one class."""
+    scores, rows = ranking.scores(study, debiased), study.pool[:most_frequent]
+    rows = rows[scores[rows] > 0]
+    if word_class:
+        rows = rows[study.classes.mask(rows, word_class)]
+    ordered = rows[np.argsort(-scores[rows], kind="stable")].tolist()
+    words = (row for row in ordered if study.embedding.words[row][:1].isalpha())
+    return [(row, float(scores[row])) for row, _ in zip(words, range(count), strict=False)]
