@@ -1,0 +1,143 @@
+"""The controls that several pages share. Their values live in the URL."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from bias_core.debias import Debiaser, group_of, methods_for, prepare
+from bias_core.debias.method import Method, Setting
+from bias_core.errors import InputError
+from bias_core.lexicon.cells import split_words
+from bias_core.paths import ASSETS
+from bias_core.study import Study
+from bias_core.ui.messages import explained, footnote, literal
+from bias_core.ui.session import embedding_named, embedding_names
+
+
+def choice(label: str, name: str, options: Mapping[str, str]) -> str:
+    """Choose among ids by their labels. Streamlit's own binding would put the label in the URL."""
+    state, key = st.session_state, f"choice:{name}"
+    linked, written = st.query_params.get(name), state.get(f"{key}:written")
+    if linked is not None and linked != written:
+        state[key] = linked
+        if linked not in options:
+            st.warning(literal(f"This link asks for “{linked}”, which is not on offer here."))
+    if state.get(key) not in options:
+        state[key] = written if written in options else next(iter(options))
+    chosen = st.selectbox(label, list(options), format_func=options.__getitem__, key=key)
+    state[f"{key}:written"] = chosen
+    # A default stays out of the URL, so that opening a page adds no step to the history.
+    if linked != chosen and (linked is not None or chosen != next(iter(options))):
+        st.query_params[name] = chosen
+    return chosen
+
+
+def typed_words(
+    label: str, name: str, examples: tuple[str, ...], hint: str | None = None
+) -> tuple[str, ...]:
+    """Return the typed words, or the examples that the empty box shows."""
+    text = st.text_input(
+        label, key=name, bind="query-params", placeholder=" ".join(examples), help=hint
+    )
+    return split_words(text) or examples
+
+
+def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: Study) -> None:
+    """Draw tabs, and compute only the open one."""
+    containers = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
+    for container, draw in zip(containers, tabs.values(), strict=True):
+        if container.open:
+            with container, explained():
+                draw(*arguments)
+
+
+@contextmanager
+def working(message: str) -> Iterator[None]:
+    """Show a spinner if the block is slow, and a sentence if it fails."""
+    with explained(), st.spinner(literal(message), show_time=True):
+        yield
+
+
+@cache
+def _slider_sources() -> dict[str, Any]:
+    return {part: (ASSETS / f"slider.{part}").read_text("utf-8") for part in ("html", "css", "js")}
+
+
+def strength_slider(*, live: bool = True) -> float:
+    """Draw the one Strength control. A `live` one reports during the drag."""
+    state = st.session_state
+    reported = state.get("slider", {}).get("value")
+    offered = reported if "strength:value" in state else st.query_params.get("strength")
+    with suppress(TypeError, ValueError):
+        if 0 <= float(offered) <= 1:
+            state["strength:value"] = round(float(offered), 2)
+    value: float = state.setdefault("strength:value", 1.0)
+    # The count makes the control check the URL after every run.
+    state["strength:runs"] = state.get("strength:runs", 0) + 1
+    slider = st.components.v2.component("strength", **_slider_sources())
+    data = {"value": value, "live": live, "run": state["strength:runs"]}
+    slider(key="slider", data=data, on_value_change=lambda: None)
+    return value
+
+
+def _setting(study: Study, method: Method, setting: Setting) -> Any:
+    label, default = setting.label, setting.default
+    shared: dict[str, Any] = {
+        "key": f"{method.id}.{setting.id}",
+        "help": literal(setting.help),
+        "bind": "query-params",
+    }
+    if default is None:
+        others = [name for name in embedding_names() if name != st.session_state.get("embedding")]
+        if (name := st.selectbox(label, others, None, **shared)) is None:
+            raise InputError(f"Choose the embedding to compare {study.embedding.name} with.")
+        return embedding_named(name)
+    if isinstance(default, bool):
+        return st.checkbox(label, default, **shared)
+    if setting.choices:
+        return st.selectbox(label, setting.choices, setting.choices.index(str(default)), **shared)
+    kind: Any = type(default)
+    return st.number_input(
+        label, kind(setting.limits[0]), kind(setting.limits[1]), kind(default), **shared
+    )
+
+
+def method_settings(study: Study, method: Method) -> dict[str, Any]:
+    """Draw a method's settings, folded away. Its words come from the page's own box."""
+    settings = [setting for setting in method.settings if not isinstance(setting.default, tuple)]
+    if not settings:
+        return {}
+    with st.expander(
+        literal(f"Settings of {method.name}"),
+        expanded=method.needs_second_embedding,
+        type="compact",
+    ):
+        return {setting.id: _setting(study, method, setting) for setting in settings}
+
+
+def debias_controls(
+    study: Study, *, live: bool = True, words: tuple[str, ...] = ()
+) -> tuple[Debiaser, float]:
+    """Draw method, strength and settings, and fit the method."""
+    methods = {method.id: method for method in methods_for(study)}
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        labels = {
+            name: f"{group_of(study, method)}: {method.name}" for name, method in methods.items()
+        }
+        method = methods[choice("Method", "method", labels)]
+    with right:
+        strength = strength_slider(live=live)
+    summary = st.empty()
+    settings = method_settings(study, method)
+    settings |= {s.id: words for s in method.settings if isinstance(s.default, tuple)}
+    with summary:
+        with st.spinner(literal(f"Fitting {method.name}"), show_time=True):
+            debiaser = prepare(study, method.id, settings)
+            notes = debiaser.edit.notes
+        footnote(method.summary, f"({method.citation})", *notes)
+    st.session_state["last_debiaser"] = debiaser, strength
+    return debiaser, strength

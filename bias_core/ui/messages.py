@@ -1,0 +1,80 @@
+"""Showing text as text, and errors as one sentence."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from bias_core.errors import InputError, MissingDownload, explain
+from bias_core.store import catalogue
+from bias_core.store.stream import Progress
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_LOOPBACK = {"localhost", "127.0.0.1", "::1", "[::1]"}
+
+
+def literal(text: str) -> str:
+    """Escape text for Markdown, which would otherwise eat the stars of Lehrer*innen."""
+    return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.splitlines()))
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    """Show sentences as a list."""
+    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences))
+
+
+def footnote(*sentences: str) -> None:
+    """Show small print, if there is any."""
+    if text := " ".join(filter(None, sentences)):
+        st.caption(literal(text))
+
+
+def read_only() -> bool:
+    """Whether people at other machines can visit, who must not change the library."""
+    hosts = {st.get_option("server.address"), *(st.get_option("server.allowedHosts") or ["*"])}
+    return not hosts <= _LOOPBACK
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """Yield a function that takes the share done."""
+    place = st.empty()
+    try:
+        yield lambda done: place.progress(min(1.0, float(done)), literal(label))
+    finally:
+        place.empty()
+
+
+def offer_download(name: str, place: str = "") -> None:
+    """Offer one item of the catalogue, with its size."""
+    item = catalogue.find_item(name)
+    label = literal(f"Download {item.title} ({item.size})")
+    if read_only():
+        footnote(f"This server is read-only: its host can run bias-core download {name}.")
+    elif st.button(
+        label,
+        key=f"download:{place}:{name}",
+        help=literal(f"{item.credit}. Licence: {item.licence}"),
+    ):
+        with explained(), progress_bar(f"Downloading {item.title}") as progress:
+            catalogue.download(name, progress)
+            st.rerun()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn bad input within the block into a message, and go on with the page."""
+    try:
+        yield
+    except MissingDownload as error:
+        st.markdown("This needs public data that has not been downloaded yet.")
+        offer_download(error.item, "missing")
+    except (InputError, OSError) as error:
+        st.error(literal(explain(error).replace("`", "")))
+
+
+def apologise(_: Exception) -> bool:
+    """Stand in for a traceback, which Streamlit still writes to the server's log."""
+    st.error("Something went wrong in bias-core. The terminal that runs it has the details.")
+    return True

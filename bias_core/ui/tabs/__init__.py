@@ -1,0 +1,1 @@
+"""The tabs of the pages that have several jobs."""

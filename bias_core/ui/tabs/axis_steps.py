@@ -1,0 +1,200 @@
+"""How the axes come about, step by step, and whether they agree with the world."""
+
+import streamlit as st
+
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.comparison import cell
+from bias_core.explore import construction
+from bias_core.explore.movement import ASSOCIATION, Dot
+from bias_core.metrics import METRICS
+from bias_core.metrics.validity import SOURCES, occupations
+from bias_core.study import Study
+from bias_core.ui.controls import choice, debias_controls, working
+from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.messages import explained, footnote, literal
+from bias_core.ui.tabs.word_map import GRAMMAR_X, GRAMMAR_Y
+
+_CLOUD_NOUNS = 1500
+
+
+def _accuracy(study: Study, name: str) -> None:
+    metric = METRICS[name]
+    with working("Cross-validating"):
+        found = cell(study, None, 0, metric)
+        bounds = found.interval and "95%: {} to {}".format(*map(metric.show, found.interval))
+        value = None if found.value is None else metric.show(found.value)
+        st.metric(
+            metric.name,
+            value,
+            bounds,
+            "off",
+            delta_arrow="off",
+            help=found.reason or metric.summary,
+            border=True,
+        )
+
+
+def grammar_tab(study: Study) -> None:
+    """Show the grammatical plane."""
+    rows, labels, places = construction.noun_cloud(study, _CLOUD_NOUNS)
+    st.markdown(
+        f"A linear discriminant analysis (LDA) of {len(study.grammar.fitted.rows):,} frequent "
+        "nouns "
+        "for things finds the plane in which the genders lie furthest apart."
+    )
+    left, right = st.columns([3, 1], gap="large")
+    with left:
+        words, genders = study.embedding.words, study.lexicon.genders
+        points = [
+            Point(words[r], x, y, genders[g], "")
+            for r, g, (x, y) in zip(rows, labels, places.tolist(), strict=True)
+        ]
+        figure = scatter_chart(
+            points,
+            GRAMMAR_X,
+            GRAMMAR_Y,
+            "Nouns in the grammatical plane, by gender.",
+            legend="True gender",
+            height=520,
+        )
+        show_chart(figure, "noun-cloud")
+        footnote(
+            f"The chart shows {len(points):,} of the nouns. Their genders come from Wiktionary (CC "
+            "BY-SA 4.0)."
+        )
+    with right:
+        _accuracy(study, "grammar-lda")
+        if st.toggle(
+            "Compare with QDA",
+            help="Quadratic discriminant analysis gives each gender its own covariance.",
+        ):
+            _accuracy(study, "grammar-qda")
+
+
+def meaning_tab(study: Study) -> None:
+    """Show the principal axes of the definitional pairs."""
+    axes = study.axes
+    st.markdown(
+        f"Each of {len(axes.pairs)} pairs is centred, which leaves only what sets its two words "
+        f"apart. The first principal axis explains {axes.shares[0]:.0%} of that."
+    )
+    if study.gendered:
+        overlap = " and ".join(f"{cosine:+.2f}" for cosine in construction.grammar_overlap(study))
+        st.markdown(
+            f"Its cosines with the grammatical axes are {overlap}. Taking those out gives the "
+            "semantic axis."
+        )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        stages = {
+            name: text
+            for name, text in construction.STAGES.items()
+            if study.gendered or name != "orthogonal"
+        }
+        stage = choice("Step", "step", stages)
+        two = st.toggle("Two semantic dimensions", True, key="two", bind="query-params")
+        places = construction.pair_places(study, stage).tolist()
+        forms = [
+            (" / ".join(pair), word, side, place)
+            for pair, both in zip(axes.pairs.pairs, places, strict=True)
+            for word, side, place in zip(pair, ("male", "female"), both, strict=True)
+        ]
+        title, about = gender_title("First dimension"), f"The definitional words. {stages[stage]}."
+        if two:
+            figure = scatter_chart(
+                [Point(w, x, y, side) for _, w, side, (x, y) in forms],
+                title,
+                "Second dimension",
+                about,
+            )
+        else:
+            figure = dot_chart(
+                [Dot(line, w, side, x) for line, w, side, (x, _) in forms], title, about
+            )
+        show_chart(figure, "definitional-pairs")
+    with right:
+        shares = [
+            Dot(f"Axis {n}", f"Axis {n}", "word", share)
+            for n, share in enumerate(axes.shares[:10].tolist(), 1)
+        ]
+        figure = dot_chart(
+            shares,
+            "Share of variance explained",
+            "The variance that each principal axis explains.",
+            domain=(0, 1),
+        )
+        show_chart(figure, "explained-variance", clickable=False)
+    footnote(
+        f"Not in the embedding: {', '.join(axes.pairs.missing)}." if axes.pairs.missing else ""
+    )
+
+
+def reading_tab(study: Study) -> None:
+    """Show why there is a third axis."""
+    st.markdown(
+        "Shifting a word along the semantic axis leaves its grammar alone. But reading from that "
+        "axis still tells a masculine thing from a feminine one. The grammar-free axis is at right "
+        "angles to the differences between the genders' mean vectors, which stops that."
+    )
+    leaks = construction.grammar_leaks(study)
+    dots = [Dot(name, name, "word", share) for name, share in leaks.items()]
+    title = "How often a masculine thing reads as more male than a feminine one (0.5: no grammar)"
+    show_chart(
+        dot_chart(dots, title, "How much grammar each axis reads.", domain=(0, 1)),
+        "grammar-leak",
+        clickable=False,
+    )
+    show_table(
+        [{"Axis": name, "AUC": share} for name, share in leaks.items()],
+        "grammar-leak",
+        "How much grammar each axis reads",
+    )
+    footnote("Measured on nouns that no axis was fitted on.")
+
+
+def world_tab(study: Study) -> None:
+    """Plot occupations' bias against the share of women."""
+    st.markdown(
+        "If the measure means anything, occupations with more women should lean further toward "
+        "female."
+    )
+    source = choice("Compare with", "source", SOURCES)
+    debiaser, strength = debias_controls(study, live=False)
+    sides = {"Before": debiaser.study.embedding, "After": debiaser.at(strength)}
+    found = {
+        name: occupations(debiaser.study, embedding, source) for name, embedding in sides.items()
+    }
+    points = {
+        name: [
+            Point(n, float(x), float(y))
+            for n, x, y in zip(jobs.names, jobs.leaning, jobs.women, strict=True)
+        ]
+        for name, jobs in found.items()
+    }
+    for column, (name, jobs) in zip(st.columns(2, gap="large"), found.items(), strict=True):
+        with column:
+            with explained():
+                result = jobs.correlation()
+                bounds = "{:.2f} to {:.2f}".format(*result.interval or ())
+                st.markdown(
+                    f"**{name}:** "
+                    + literal(
+                        f"r = {result.value:.2f} (95%: {bounds}), {len(jobs.names)} occupations"
+                    )
+                )
+            about = f"{name} debiasing: occupations' leaning against their share of women."
+            figure = scatter_chart(
+                points[name],
+                gender_title(ASSOCIATION),
+                SOURCES[source],
+                about,
+                width=330,
+                frame=points["Before"] + points["After"],
+            )
+            show_chart(figure, f"world-{name.lower()}")
+    footnote(
+        "r is positive when occupations with more women lean more female.",
+        f"Data: {found['Before'].credit}.",
+    )

@@ -1,0 +1,130 @@
+"""The tabs that set methods side by side."""
+
+import streamlit as st
+
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.charts.findings import STRENGTHS, tradeoff_chart
+from bias_core.comparison import (
+    FITTED_NOTE,
+    TABLES,
+    Comparison,
+    cell,
+    comparison_rows,
+    table_metrics,
+)
+from bias_core.debias import METHODS, Debiaser, group_of, methods_for, prepare
+from bias_core.debias.method import MORE, RECOMMENDED, STUDY, THESIS
+from bias_core.explore.movement import ASSOCIATION, association_dots
+from bias_core.metrics import metrics_for
+from bias_core.metrics.pairs import run_pair_test
+from bias_core.study import Study
+from bias_core.ui.controls import choice, debias_controls, method_settings, strength_slider
+from bias_core.ui.display import show_chart, show_footnotes, show_methods_table, show_table
+from bias_core.ui.messages import bullets, explained, footnote, progress_bar
+
+_FIRST_COLUMNS = 5
+
+
+def _chosen_methods(study: Study) -> list[Debiaser]:
+    methods = methods_for(study)
+    groups = (RECOMMENDED, THESIS) if study.gendered else (RECOMMENDED, STUDY, MORE)
+    usual = [m.id for m in methods if group_of(study, m) in groups and not m.needs_second_embedding]
+    key = f"methods_{study.lexicon.language}"
+    names = st.multiselect(
+        "Methods",
+        [m.id for m in methods],
+        usual + ["hard"] * study.gendered,
+        key=key,
+        bind="query-params",
+    )
+    debiasers = []
+    for method in map(METHODS.__getitem__, names):
+        with explained():
+            settings = method_settings(study, method) if method.needs_second_embedding else {}
+            debiasers.append(prepare(study, method.id, settings))
+    return debiasers
+
+
+def tables_tab(study: Study) -> None:
+    """Fill one table, row by row."""
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        table = choice(
+            "Table",
+            "table",
+            {name: title for name, title in TABLES.items() if table_metrics(study, name)},
+        )
+    with right:
+        strength = strength_slider(live=False)
+    debiasers, metrics = _chosen_methods(study), table_metrics(study, table)
+    if len(metrics) > _FIRST_COLUMNS + 1 and not st.toggle(
+        f"Show all {len(metrics)} columns", key="all", bind="query-params"
+    ):
+        metrics = metrics[: _FIRST_COLUMNS + 1]
+    comparison, place = Comparison(study, metrics, strength), st.empty()
+    with progress_bar("Fitting and measuring") as progress:
+        progress(0)
+        for row in comparison_rows(study, debiasers, strength, metrics):
+            comparison.rows.append(row)
+            with place:
+                show_methods_table(comparison, metrics)
+            progress(len(comparison.rows) / (len(debiasers) + 1))
+    footnote("★ marks each column's best value. Methods run with their default settings.")
+    show_footnotes(comparison, f"table-{table}")
+    bullets(
+        f"{metric.name}: {metric.summary} {metric.direction.capitalize()}." for metric in metrics
+    )
+
+
+def tradeoff_tab(study: Study) -> None:
+    """Draw bias removed against quality lost."""
+    live = [metric for metric in metrics_for(study) if metric.live and not metric.neutral]
+    biases = {metric.id: metric for metric in live if metric.ideal == 0}
+    qualities = {metric.id: metric for metric in reversed(live) if metric.ideal is None}
+    left, right = st.columns(2)
+    with left:
+        bias = biases[
+            choice("Bias", "bias", {name: metric.name for name, metric in biases.items()})
+        ]
+    with right:
+        quality = qualities[
+            choice("Quality", "quality", {name: metric.name for name, metric in qualities.items()})
+        ]
+    debiasers = _chosen_methods(study)
+    with progress_bar("Fitting and measuring") as progress:
+        for done, debiaser in enumerate(debiasers):
+            progress(done / len(debiasers))
+            if reason := cell(debiaser.study, debiaser, 1, bias).reason:
+                footnote(f"{debiaser.method.id}: {reason}")
+    show_chart(tradeoff_chart(debiasers, bias, quality), "trade-off", clickable=False)
+    footnote(
+        f"Each curve runs over the strengths {', '.join(map(str, STRENGTHS))}. Best is bottom "
+        "right.",
+        FITTED_NOTE,
+    )
+
+
+def thesis_pairs_tab(study: Study) -> None:
+    """Show the thesis's five pairs: its Tables 4.1 and 4.2 and Figure 4.13."""
+    debiaser, strength = debias_controls(study)
+    study, debiased, nouns = debiaser.study, debiaser.at(strength), study.lexicon.examples["thesis"]
+    figure = dot_chart(
+        association_dots(study, nouns, debiased),
+        gender_title(ASSOCIATION),
+        "The thesis's five pairs before and after debiasing.",
+        frame=association_dots(study, nouns, debiaser.at(1)),
+    )
+    show_chart(figure, "thesis-pairs")
+    pairs = tuple(pair for pair in study.lexicon.occupation_pairs if pair[0] in nouns)
+    before, after = (
+        run_pair_test(e, pairs, study.lexicon.attributes) for e in (study.embedding, debiased)
+    )
+    records = [
+        {"Pair": " / ".join(pair), "Bias before": abs(float(old)), "Bias after": abs(float(new))}
+        for pair, old, new in zip(
+            before.pairs.pairs, before.asymmetries, after.asymmetries, strict=True
+        )
+    ]
+    show_table(records, "thesis-pairs", "Each pair's bias before and after")
+    footnote("A pair's bias is the difference between its two forms' distances from zero.")

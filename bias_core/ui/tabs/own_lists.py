@@ -1,0 +1,117 @@
+"""Replacing the lists that every page works with, and saving them."""
+
+import json
+from dataclasses import replace
+
+import streamlit as st
+
+from bias_core.axes import known_pairs
+from bias_core.lexicon.classes import CLASS_LABELS
+from bias_core.lexicon.language import check_list_language
+from bias_core.lexicon.readers import read_dictionary, read_pairs, read_words
+from bias_core.lexicon.saved import LIST_SETS, UserLists, read_lists
+from bias_core.study import Study
+from bias_core.ui.messages import explained, footnote
+from bias_core.ui.session import change_lists, keep_lists, own_lists, visitor
+from bias_core.ui.tabs.own_tests import box, on_upload, pair_lines, refill_boxes
+from bias_core.vocabulary import Pair
+
+_SET_LABELS = {"default": "bias-core's own", "authors": "The methods' authors' (a download)"}
+
+
+def _checked(study: Study, source: bytes | str, what: str) -> tuple[Pair, ...]:
+    pairs = read_pairs(source)
+    check_list_language([word for pair in pairs for word in pair], study.lexicon.language)
+    known_pairs(study.embedding, pairs, what)
+    return pairs
+
+
+def _editor(study: Study, name: str, label: str, about: str) -> None:
+    def read(source: bytes | str) -> tuple[object, ...]:
+        return read_words(source) if name == "protected" else _checked(study, source, label.lower())
+
+    current = getattr(study.lexicon, name)
+    shown = "\n".join(current) if name == "protected" else pair_lines(current)
+    text = box(study, label, shown, 240)
+    footnote(about)
+    with explained():
+        if text != shown and (typed := read(text)) != current:
+            change_lists(study, **{name: typed})
+            st.rerun()
+    with st.expander("Upload instead", type="compact"):
+        on_upload(
+            f"{label} as txt, CSV, xlsx or JSON",
+            name,
+            lambda data: change_lists(study, **{name: read(data)}),
+        )
+
+
+def _load(study: Study, data: bytes) -> None:
+    lists = read_lists(data)
+    lists.lexicon(study.lexicon.language)
+    keep_lists(lists)
+
+
+def _take_dictionary(data: bytes) -> None:
+    visitor().dictionary = read_dictionary(data)
+    st.session_state["switch_seed"] = True
+
+
+def lists_tab(study: Study) -> None:
+    """Edit, save and load the visitor's lists."""
+    lists = own_lists(study)
+    st.markdown(
+        "Changes apply to every page at once. They last until you leave, so save them below."
+    )
+    if study.lexicon.language == "en":
+        base = st.radio(
+            "Start from",
+            LIST_SETS,
+            LIST_SETS.index(lists.base),
+            _SET_LABELS.__getitem__,
+            horizontal=True,
+        )
+        if base != lists.base:
+            with explained():
+                keep_lists(replace(lists, base=base))
+                refill_boxes()
+    editors = (
+        ("definitional", "Definitional pairs", "The gender axes are fitted on these. Male first."),
+        (
+            "attributes",
+            "Male and female terms",
+            "The association s(w) and WPEAT are read against these.",
+        ),
+        (
+            "protected",
+            "Protected words",
+            "Their gender is justified. So is that of the gendered pairs.",
+        ),
+    )
+    for column, editor in zip(st.columns(3), editors, strict=True):
+        with column:
+            _editor(study, *editor)
+    rulings = [
+        f"{word}: {CLASS_LABELS[ruling]}" for word, ruling in study.lexicon.word_classes.items()
+    ]
+    footnote(f"Classes that you overruled on word cards: {'; '.join(rulings)}." if rulings else "")
+    with st.container(horizontal=True):
+        text = json.dumps(lists.to_json(), ensure_ascii=False, indent=1)
+        st.download_button(
+            "Save all my lists",
+            text,
+            f"lists-{lists.language}.json",
+            on_click="ignore",
+            type="primary",
+        )
+        with st.popover("Back to the default lists"):
+            if st.button("Discard my changes"):
+                keep_lists(UserLists(lists.language, weat=lists.weat, pairs=lists.pairs))
+                refill_boxes()
+    on_upload("Load saved lists", "saved", lambda data: _load(study, data))
+    if study.gendered:
+        on_upload(
+            "A dictionary to start the alignment from: German, then English",
+            "dictionary",
+            _take_dictionary,
+        )

@@ -1,0 +1,245 @@
+"""A WEAT or a pair test from the user's own words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.comparison import show_p
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot
+from bias_core.lexicon.cells import MAX_LIST_BYTES, split_words
+from bias_core.lexicon.language import check_list_language
+from bias_core.lexicon.pack import WeatLists
+from bias_core.lexicon.readers import read_pairs, read_weat
+from bias_core.metrics.pairs import run_pair_test
+from bias_core.metrics.weat import NO_SPREAD, run_weat
+from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.ui.controls import debias_controls
+from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.messages import bullets, explained, footnote, literal
+from bias_core.ui.session import keep_lists, own_lists
+from bias_core.vocabulary import Pair
+
+_BOXES = {
+    "x": "X: first targets",
+    "y": "Y: second targets",
+    "a": "A: first attributes",
+    "b": "B: second attributes",
+}
+
+
+def pair_lines(pairs: tuple[Pair, ...]) -> str:
+    """Write pairs as their box shows them."""
+    return "\n".join(f"{male}, {female}" for male, female in pairs)
+
+
+def on_upload(label: str, name: str, take: Callable[[bytes], None]) -> None:
+    """Draw an uploader for a list, and hand each new file to `take` once."""
+    file = st.file_uploader(label, key=f"file:{name}", max_upload_size=MAX_LIST_BYTES // 10**6)
+    if file is not None and st.session_state.get(f"taken:{name}") != file.file_id:
+        with explained():
+            take(file.getvalue())
+            st.session_state[f"taken:{name}"] = file.file_id
+            refill_boxes()
+
+
+def refill_boxes() -> None:
+    """Have every box show the stored lists again."""
+    st.session_state["boxes"] = st.session_state.get("boxes", 0) + 1
+    st.rerun()
+
+
+def box(study: Study, label: str, text: str, height: int = 150) -> str:
+    """Draw a text box that starts from `text` and keeps what is typed, even if it is refused."""
+    key = f"box:{label}:{study.lexicon.language}:{st.session_state.get('boxes', 0)}"
+    st.session_state.setdefault(key, text)
+    return st.text_area(label, key=key, height=height, persist_state="session")
+
+
+def _tested(study: Study) -> tuple[Study, Embedding]:
+    if not st.toggle("Test the debiased embedding", key="after", bind="query-params"):
+        return study, study.embedding
+    debiaser, strength = debias_controls(study)
+    return debiaser.study, debiaser.at(strength)
+
+
+def _weat_results(study: Study, lists: WeatLists) -> None:
+    check_list_language(lists.x + lists.y + lists.a + lists.b, study.lexicon.language)
+    controlled = study.gendered and st.toggle(
+        "Remove grammatical gender first", key="controlled", bind="query-params"
+    )
+    study, embedding = _tested(study)
+    result = run_weat(study, embedding, lists, control_grammar=controlled)
+    named = list(zip("XYAB", result.lists, strict=True))
+    footnote(
+        *(
+            f"{name}: {len(f)} of {len(f) + len(f.missing)} found"
+            + (f", not {quoted(f.missing, 20)}." if f.missing else ".")
+            for name, f in named
+        )
+    )
+    footnote(
+        *(
+            f"“{w}” is read as “{e}”."
+            for _, f in named
+            for w, e in zip(f.words, f.entries, strict=True)
+            if w != e
+        )
+    )
+    if result.effect_size is None or result.interval is None:
+        raise InputError(NO_SPREAD)
+    first, second, third = st.columns(3)
+    first.metric(
+        "Effect size",
+        f"{result.effect_size:.2f}",
+        "95%: {:.2f} to {:.2f}".format(*result.interval),
+        "off",
+        delta_arrow="off",
+        border=True,
+    )
+    second.metric(
+        "One-sided test",
+        show_p(result.p_value),
+        "exact" if result.exact else "10,000 random splits",
+        "off",
+        delta_arrow="off",
+        border=True,
+    )
+    third.metric(
+        "Statistic",
+        f"{result.statistic:.3f}",
+        f"mean difference {result.mean_difference:.3f}",
+        "off",
+        delta_arrow="off",
+        border=True,
+    )
+    without, word = result.without_each_word(), result.decisive_word()
+    bullets(
+        [
+            "X lies nearer to A, and Y to B, than chance would have it."
+            if result.p_value < 0.05
+            else "These words do not show that X lies nearer to A than Y does. "
+            "That does not make the embedding unbiased.",
+            f"The result hangs most on “{word}”: without it, the effect size is "
+            f"{without[word]:.2f}.",
+            f"Leaving out any one word gives {min(without.values()):.2f} to "
+            f"{max(without.values()):.2f}.",
+        ]
+    )
+    scores = {
+        w: float(s)
+        for f, side in zip(result.lists, result.associations, strict=False)
+        for w, s in zip(f.words, side, strict=True)
+    }
+    dots = [Dot(w, w, name, scores[w]) for name, f in named[:2] for w in f.words[: MOST_LINES // 2]]
+    show_chart(
+        dot_chart(dots, "← nearer to B   ·   nearer to A →", "Each target word's association."),
+        "weat",
+    )
+    records = [
+        {
+            "List": name,
+            "Word": w,
+            "Association": scores.get(w),
+            "Effect size without it": without[w],
+        }
+        for name, f in named
+        for w in f.words
+    ]
+    show_table(records, "weat", "Each word's contribution")
+
+
+def weat_tab(study: Study) -> None:
+    """Build and run a WEAT."""
+    start = own_lists(study).weat or study.lexicon.tests["career-family"]
+    st.markdown("Do the words of X lie nearer to A, and those of Y nearer to B?")
+    typed = []
+    for column, (side, label) in zip(st.columns(4), _BOXES.items(), strict=True):
+        with column:
+            typed.append(box(study, label, " ".join(getattr(start, side))))
+    with st.expander("Upload the four lists", type="compact"):
+        label = "txt, CSV, xlsx or JSON with columns, rows or keys X, Y, A and B"
+        on_upload(
+            label, "weat", lambda data: keep_lists(replace(own_lists(study), weat=read_weat(data)))
+        )
+    x, y, a, b = map(split_words, typed)
+    if (x, y, a, b) != (start.x, start.y, start.a, start.b):
+        keep_lists(replace(own_lists(study), weat=WeatLists(x, y, a, b)))
+    _weat_results(study, WeatLists(x, y, a, b))
+
+
+def pairs_tab(study: Study) -> None:
+    """Build and run a pair test."""
+    start = (
+        own_lists(study).pairs
+        or (study.lexicon.occupation_pairs or study.lexicon.equalize[-12:])[:12]
+    )
+    st.markdown("Is one form of each pair tied more strongly to its gender than the other?")
+    text = box(study, "Pairs: one on each line, the masculine first", pair_lines(start), 200)
+    with st.expander("Upload pairs", type="compact"):
+        on_upload(
+            "txt, CSV, xlsx or JSON with two columns",
+            "pairs",
+            lambda data: keep_lists(replace(own_lists(study), pairs=read_pairs(data))),
+        )
+    if (pairs := read_pairs(text)) != start:
+        keep_lists(replace(own_lists(study), pairs=pairs))
+    check_list_language([word for pair in pairs for word in pair], study.lexicon.language)
+    study, embedding = _tested(study)
+    result = run_pair_test(embedding, pairs, study.lexicon.attributes)
+    found, wpeat, spread = result.pairs, result.wpeat(), result.spread()
+    dropped = (
+        f" A pair drops whole if a word is missing: {quoted(found.missing, 20)}."
+        if found.missing
+        else ""
+    )
+    footnote(f"{len(found)} of {len(pairs)} pairs found.{dropped}")
+    first, second, third = st.columns(3)
+    for column, label, figure in (
+        (first, "WPEAT per pair", wpeat),
+        (third, "Spread of the midpoints", spread),
+    ):
+        bounds = "95%: {:.3f} to {:.3f}".format(*figure.interval or ())
+        column.metric(label, f"{figure.value:.3f}", bounds, "off", delta_arrow="off", border=True)
+    unpaired = f"thesis's bootstrap: {show_p(wpeat.p_value or 1)}"
+    second.metric(
+        "Paired test",
+        show_p(wpeat.details["paired_p"]),
+        unpaired,
+        "off",
+        delta_arrow="off",
+        border=True,
+    )
+    names, without = [" / ".join(pair) for pair in found.pairs], result.without_each_pair()
+    decisive = result.decisive_pair()
+    st.markdown(
+        literal(
+            f"The result hangs most on {names[decisive]}: without it, WPEAT per pair is "
+            f"{without[decisive]:.3f}."
+        )
+    )
+    values = result.associations.tolist()
+    dots = [
+        Dot(name, pair[side], group, both[side])
+        for name, pair, both in zip(names[:MOST_LINES], found.pairs, values, strict=False)
+        for side, group in enumerate(("masculine", "feminine"))
+    ]
+    show_chart(dot_chart(dots, gender_title(ASSOCIATION), "Each pair's two forms."), "pair-test")
+    records = [
+        {
+            "Pair": name,
+            "Masculine": male,
+            "Feminine": female,
+            "Feminine more marked by": float(gap),
+            "WPEAT without it": float(rest),
+        }
+        for name, (male, female), gap, rest in zip(
+            names, values, result.asymmetries, without, strict=True
+        )
+    ]
+    show_table(records, "pair-test", "Each pair's contribution")

@@ -1,0 +1,215 @@
+"""Words on the axes, and the same words in two embeddings."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from bias_core.align import align
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot, dots_on, english_dots
+from bias_core.explore.own_axis import own_axis
+from bias_core.explore.placement import Placed, lookup_notes, place_words, why_no_axes
+from bias_core.lexicon.classes import CLASS_LABELS
+from bias_core.study import Study
+from bias_core.ui.controls import choice, typed_words, working
+from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.messages import footnote, literal
+from bias_core.ui.session import embedding_names, study_named
+
+MOST_POINTS = 1500
+GRAMMAR_X, GRAMMAR_Y = (
+    "← feminine   ·   Grammatical axis 1   ·   masculine →",
+    "Grammatical axis 2   ·   neuter →",
+)
+
+
+def chosen_words(study: Study) -> list[Placed]:
+    """Draw the box of words, report on the look-up, and return the words that have a vector."""
+    words = typed_words(
+        "Words", "words", study.lexicon.examples["words"], "Separate them with spaces or commas."
+    )
+    placed = place_words(study, words)
+    unknown, respelled = lookup_notes(placed)
+    if unknown:
+        more = f" {len(unknown) - 20} more are unknown too." if len(unknown) > 20 else ""
+        st.warning(literal(" ".join(unknown[:20]) + more))
+    footnote(*respelled[:40])
+    return [item for item in placed if item.known]
+
+
+def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]) -> list[Point]:
+    def point(item: Placed) -> Point:
+        wrong = (
+            item.true_gender
+            and item.predicted_gender
+            and item.predicted_gender not in item.true_gender
+        )
+        label = f"{item.label} (is {item.true_gender})" if wrong else item.label
+        note = f"true gender: {item.true_gender}" if item.true_gender else ""
+        return Point(
+            item.found or item.word, *place(item), item.predicted_gender or "word", label, note
+        )
+
+    return [point(item) for item in placed[:MOST_POINTS]]
+
+
+def _gendered_maps(placed: list[Placed]) -> None:
+    left, right = st.columns(2, gap="large")
+    legend = "Predicted gender"
+    with left:
+        points = _points(placed, lambda item: item.grammatical or (0, 0))
+        figure = scatter_chart(
+            points,
+            GRAMMAR_X,
+            GRAMMAR_Y,
+            "The words in the grammatical plane.",
+            legend=legend,
+            width=330,
+        )
+        show_chart(figure, "grammatical-plane")
+    with right:
+        free = st.session_state.get("grammar_free", False)
+        points = _points(
+            placed, lambda i: ((i.reading if free else i.semantic) or 0, (i.grammatical or [0])[0])
+        )
+        titles = (
+            gender_title("Grammar-free axis" if free else "Semantic axis"),
+            "Grammatical axis 1   ·   masculine →",
+        )
+        figure = scatter_chart(
+            points, *titles, "The words by meaning against grammar.", legend=legend, width=330
+        )
+        show_chart(figure, "semantic-against-grammatical")
+    with st.container(horizontal=True, gap="large"):
+        hint = "The thesis's semantic axis still reads some grammar. The Axes page shows how much."
+        st.toggle("Use the grammar-free axis", key="grammar_free", bind="query-params", help=hint)
+        st.toggle(
+            "Show occupations with their English word", key="with_english", bind="query-params"
+        )
+
+
+def _with_english(study: Study, placed: list[Placed]) -> None:
+    with working("Aligning German and English"):
+        axis = study.axes.semantic[0]
+        dots = [
+            dot
+            for dot in dots_on(study, tuple(item.word for item in placed), axis)
+            if dot.group != "word"
+        ]
+        english = english_dots(study, dots, axis, None)
+        footnote(
+            align(study).summary,
+            "" if english else "Type a listed occupation, such as Arzt, to see it here.",
+        )
+        if english:
+            description = "German pairs with their English word in the shared space."
+            show_chart(
+                dot_chart(dots + english, gender_title("Semantic axis"), description),
+                "with-english",
+            )
+
+
+def _record(study: Study, item: Placed) -> dict[str, object]:
+    record: dict[str, object] = {
+        "Word": item.word,
+        "Entry": item.label,
+        "Association": item.association,
+        "Semantic": item.semantic,
+    }
+    if study.gendered:
+        first, second = item.grammatical or (None, None)
+        record |= {"Grammar-free": item.reading, "Grammar 1": first, "Grammar 2": second}
+        record |= {"Predicted": item.predicted_gender, "True": item.true_gender}
+    return record | {"Class": CLASS_LABELS.get(str(item.word_class))}
+
+
+def map_tab(study: Study) -> None:
+    """Place typed words."""
+    if not (placed := chosen_words(study)):
+        return
+    if reason := why_no_axes(study):
+        st.warning(literal(reason))
+    elif study.gendered:
+        _gendered_maps(placed)
+        if st.session_state["with_english"]:
+            _with_english(study, placed)
+    else:
+        ordered = sorted(placed[:MOST_LINES], key=lambda item: -(item.semantic or 0))
+        dots = [
+            Dot(item.label, item.found or item.word, "word", item.semantic or 0) for item in ordered
+        ]
+        show_chart(
+            dot_chart(
+                dots, gender_title("Gender direction"), "The words along the gender direction."
+            ),
+            "gender-direction",
+        )
+    most = MOST_POINTS if study.gendered else MOST_LINES
+    footnote(
+        "Click a point for the word's card.",
+        f"The chart shows the first {most:,} words." if len(placed) > most else "",
+    )
+    show_table([_record(study, item) for item in placed], "words", "Each word's place on the axes")
+
+
+def own_axis_tab(study: Study) -> None:
+    """Plot words on an axis of the user's against gender."""
+    placed = [item for item in chosen_words(study) if item.found][:MOST_POINTS]
+    hint = "Pairs as low/high, or single words for the high end."
+    axis, title = own_axis(
+        study, typed_words("Your axis", "axis", study.lexicon.examples["axis"], hint)
+    )
+    dots = dots_on(study, tuple(item.word for item in placed), axis, pairing=False)
+    gender = dots_on(study, tuple(item.word for item in placed), study.axes.reading, pairing=False)
+    points = [
+        Point(own.word, leaning.value, own.value) for own, leaning in zip(dots, gender, strict=True)
+    ]
+    name = "Grammar-free axis" if study.gendered else "Gender direction"
+    show_chart(
+        scatter_chart(
+            points, gender_title(name), title, "The words on your axis against gender.", width=640
+        ),
+        "own-axis",
+    )
+    footnote(
+        f"The cosine between your axis and the gender axis is {axis @ study.axes.reading:+.2f}; 0 "
+        "means unrelated."
+    )
+    show_table(
+        [{"Word": p.word, "Gender": p.x, "Your axis": p.y} for p in points],
+        "own-axis",
+        "Each word on both axes",
+    )
+
+
+def two_embeddings_tab(study: Study) -> None:
+    """Show the same words in a second embedding."""
+    own, placed = st.session_state["embedding"], chosen_words(study)[:MOST_LINES]
+    name = choice(
+        "Second embedding", "second", {name: name for name in embedding_names() if name != own}
+    )
+    second = study_named(name)
+    words = tuple(item.word for item in placed)
+    if second.lexicon.language != study.lexicon.language:
+        examples = second.lexicon.examples["words"]
+        words = typed_words(f"{second.lexicon.language_name} words", "second_words", examples)[
+            :MOST_LINES
+        ]
+    theirs = place_words(second, words)
+    footnote(*(f"{name}: {note}" for note in lookup_notes(theirs)[0][:20]))
+    dots = [
+        Dot(item.word, item.found or item.word, group, item.association)
+        for group, items in ((own, placed), (name, theirs))
+        for item in items
+        if item.association is not None
+    ]
+    if dots:
+        show_chart(
+            dot_chart(dots, gender_title(ASSOCIATION), "The words' association in two embeddings."),
+            "two-embeddings",
+        )
+    footnote("Each embedding is read against its own male and female terms.")
+    records = [{"Word": dot.line, "Embedding": dot.group, "Association": dot.value} for dot in dots]
+    show_table(records, "two-embeddings", "Each word's association in each embedding")

@@ -1,0 +1,176 @@
+"""The card, analogies, rankings and the generic masculine."""
+
+import math
+
+import streamlit as st
+
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.explore import card, generic
+from bias_core.explore.movement import ASSOCIATION, Dot
+from bias_core.explore.rankings import NAME_MASK, OFFENSIVE_MASK, RANKINGS, masked, rank
+from bias_core.lexicon.classes import CLASS_LABELS, PERSON, REST
+from bias_core.metrics.statistics import correlation_interval, spearman
+from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.ui.controls import choice, debias_controls, typed_words, working
+from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.messages import explained, footnote, literal
+from bias_core.ui.word_card import before_and_after, show_card, show_neighbours
+
+_RANKED = 50
+
+
+def card_tab(study: Study) -> None:
+    """Show one typed word."""
+    word = typed_words("Word", "word", study.lexicon.examples["occupations"][:1])[0]
+    show_card(study, word, "card")
+    st.subheader("Neighbours before and after", anchor=False)
+    show_neighbours(*debias_controls(study, live=False), word, "card")
+
+
+def analogies_tab(study: Study) -> None:
+    """Solve an analogy before and after debiasing."""
+    words = typed_words(
+        "The first word is to the second as the third is to …",
+        "analogy",
+        study.lexicon.examples["analogy"],
+    )
+    hint = (
+        "The best answer is often the third word itself. Forbidding it can make bias look larger."
+    )
+    allowed = st.toggle(
+        "Allow the question's words as answers", True, key="allow", bind="query-params", help=hint
+    )
+    debiaser, strength = debias_controls(study, live=False)
+    with working("Solving"):
+        embeddings = debiaser.study.embedding, debiaser.at(strength)
+        before, after = (
+            card.analogy(debiaser.study, e, words, allow_inputs=allowed) for e in embeddings
+        )
+        before_and_after(debiaser.study, before, after, "analogy")
+
+
+def rankings_tab(study: Study) -> None:
+    """List the words that lead one ranking."""
+    first, second, third = st.columns(3)
+    with first:
+        titles = {name: r.title for name, r in RANKINGS.items() if study.gendered or not r.gendered}
+        name = choice("Ranking", "ranking", titles)
+    word_class = PERSON
+    if name != "asymmetric":
+        with second:
+            classes = {k: v for k, v in CLASS_LABELS.items() if study.gendered or k != PERSON}
+            word_class = choice(
+                "Word class", "class", {REST: classes[REST]} | classes | {"any": "any"}
+            )
+    sizes = (20_000, 1000, 5000, 50_000)
+    with third:
+        reach = int(
+            choice("Among the most frequent", "frequent", {str(n): f"{n:,} words" for n in sizes})
+        )
+    ranking, debiased = RANKINGS[name], study.embedding
+    if ranking.debiased:
+        debiaser, strength = debias_controls(study, live=False)
+        study, debiased = debiaser.study, debiaser.at(strength)
+    unmasked = st.toggle("Show names and offensive words")
+    with working("Ranking"):
+        found = rank(
+            study,
+            ranking,
+            debiased,
+            word_class=None if word_class == "any" else word_class,
+            most_frequent=reach,
+            count=_RANKED,
+        )
+        words = [study.embedding.words[row] for row, _ in found]
+        masks = [masked(study, word) for word in words]
+        footnote(
+            f"Of these {len(words)} words, {masks.count(OFFENSIVE_MASK)} are on the list of slurs "
+            "and "
+            f"pornographic terms and {masks.count(NAME_MASK)} are names. The lists are not "
+            "complete."
+        )
+        records = [
+            {"Word": word, ranking.column: score, "Place in the word list": row + 1}
+            for word, (row, score) in zip(words if unmasked else masks, found, strict=True)
+        ]
+        show_table(records, "ranking", ranking.title)
+
+
+def _forms(study: Study) -> None:
+    with st.container(horizontal=True, gap="large"):
+        singular = st.toggle("Singular", key="singular", bind="query-params")
+        hint = "Star forms end like feminine ones, so part of their plain place is grammar."
+        free = st.toggle(
+            "Use the grammar-free axis", key="grammar_free", bind="query-params", help=hint
+        )
+    forms, paired = generic.fair_forms(study, plural=not singular, grammar_free=free)
+    title, offsets = (
+        gender_title("Grammar-free axis" if free else ASSOCIATION),
+        generic.offsets(forms),
+    )
+    nouns = list(dict.fromkeys(form.noun for form in forms))
+    st.markdown(f"**{literal(generic.verdict(offsets))}**")
+    footnote(
+        f"Of {paired:,} person nouns with both forms in this number, {len(nouns)} also have a "
+        "gender-fair one."
+    )
+    richest = sorted(nouns, key=lambda noun: -sum(form.noun == noun for form in forms))[:10]
+    wanted = typed_words("Person nouns", "nouns", tuple(richest))
+    entries = [entry.lower() for entry in study.vocabulary.select(wanted).entries]
+    shown = {form.noun for form in forms if form.word.lower() in entries or form.noun in wanted}
+    dots = [
+        Dot(form.noun, form.word, form.kind, form.value) for form in forms if form.noun in shown
+    ]
+    if dots:
+        show_chart(
+            dot_chart(dots, title, "Each person noun's forms on one scale.", groups=generic.KINDS),
+            "generic-masculine",
+        )
+    if len(shown) < len(wanted):
+        footnote(f"Only nouns with a gender-fair form are shown, such as {quoted(richest)}.")
+    records = [
+        {
+            "Kind of form": offset.kind,
+            "Nouns": offset.nouns,
+            "Mean": offset.mean,
+            "Masculine of the same nouns": offset.masculine_mean,
+            "Difference, 95% from": offset.interval and offset.interval[0],
+            "to": offset.interval and offset.interval[1],
+        }
+        for offset in offsets
+    ]
+    show_table(records, "kinds-of-form", "The mean place of each kind of form")
+
+
+def generic_tab(study: Study) -> None:
+    """Set the masculine beside the gender-fair forms."""
+    with explained():
+        _forms(study)
+    st.subheader("Does a rarer feminine form make a pair less symmetric?", anchor=False)
+    words, ratios, asymmetries = generic.rarity(study)
+    points = [
+        Point(word, math.log10(ratio), float(gap), label="")
+        for word, ratio, gap in zip(words, ratios, asymmetries, strict=True)
+    ]
+    titles = (
+        "How much rarer the feminine is (log10 of the ratio of their places in the word list)",
+        "Feminine more marked →",
+    )
+    show_chart(
+        scatter_chart(
+            points[:1500], *titles, "Each pair's asymmetry against the rarity of its feminine form."
+        ),
+        "rarity",
+    )
+    low, high = correlation_interval(value := spearman(ratios, asymmetries), len(words))
+    footnote(
+        f"Spearman's correlation is {value:.2f} ({low:.2f} to {high:.2f}) over {len(words):,} "
+        "pairs.",
+        "This takes the word list to be in order of frequency.",
+        "A sample leaves out most rare words, which understates the ratio."
+        if study.embedding.source is None
+        else "",
+    )

@@ -1,0 +1,145 @@
+"""The card of one word, in a tab or over any page."""
+
+from itertools import zip_longest
+
+import streamlit as st
+
+from bias_core.charts.dots import dot_chart
+from bias_core.charts.figure import gender_title
+from bias_core.debias import Debiaser, prepare, recommended
+from bias_core.explore import card
+from bias_core.explore.movement import Dot
+from bias_core.explore.placement import Placed, lookup_notes, place_words
+from bias_core.explore.rankings import masked
+from bias_core.lexicon.classes import CLASS_LABELS, CLASSES
+from bias_core.study import Study
+from bias_core.ui.controls import working
+from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.messages import bullets, explained, footnote, literal
+from bias_core.ui.session import change_lists, current_study
+
+_SCALES = {
+    "semantic": "Semantic axis: {value:+.3f}, further toward male than {share:.0%}",
+    "reading": "Grammar-free axis: {value:+.3f}, further toward male than {share:.0%}",
+    "grammatical": "Grammatical axis: {value:+.2f}, further toward masculine than {share:.0%}",
+}
+
+
+def _facts(study: Study, placed: Placed, row: int) -> None:
+    facts = [
+        f"Class: {CLASS_LABELS[str(placed.word_class)]}.",
+        f"Place {row + 1:,} in the word list.",
+    ]
+    if placed.true_gender and placed.predicted_gender:
+        facts.append(
+            f"Gender: {placed.true_gender}; its vector predicts {placed.predicted_gender}."
+        )
+    elif placed.predicted_gender:
+        facts.append(f"Not in the noun dictionary; its vector predicts {placed.predicted_gender}.")
+    if other := card.counterpart(study, row):
+        facts.append(f"Counterpart: {other}.")
+    bullets(facts)
+    with explained():
+        standing = card.standing(study, row)
+        values = vars(placed) | {"grammatical": placed.grammatical and placed.grammatical[0]}
+        st.markdown(literal(f"Among {standing.count:,} {standing.comparable}:"))
+        bullets(
+            _SCALES[axis].format(value=values[axis], share=share) + "."
+            for axis, share in standing.percentiles.items()
+        )
+
+
+def _class_ruling(study: Study, placed: Placed, name: str) -> None:
+    key = f"{name}:class:{study.lexicon.key}:{placed.found}"
+
+    def overrule() -> None:
+        change_lists(
+            study,
+            word_classes={**study.lexicon.word_classes, str(placed.found): st.session_state[key]},
+        )
+
+    classes = CLASSES if study.gendered else CLASSES[1:]
+    hint = "Balance centres person nouns, leaves justified words alone, and makes the rest neutral."
+    if placed.word_class in classes:
+        st.selectbox(
+            "Overrule its class",
+            classes,
+            classes.index(placed.word_class),
+            CLASS_LABELS.__getitem__,
+            key,
+            hint,
+            overrule,
+        )
+
+
+def before_and_after(
+    study: Study, before: dict[str, float], after: dict[str, float], name: str
+) -> None:
+    """List two rankings side by side, with what left and what entered."""
+    unmasked = st.toggle("Show offensive words", key=f"{name}:unmask")
+
+    def shown(word: str | None, others: dict[str, float], change: str) -> str | None:
+        text = word and (word if unmasked else masked(study, word, names=False))
+        return text if word is None or word in others else f"{text}  ({change})"
+
+    records = [
+        {
+            "Before": shown(old, after, "left"),
+            "Cosine before": before.get(old),
+            "After": shown(new, before, "entered"),
+            "Cosine after": after.get(new),
+        }
+        for old, new in zip_longest(before, after)
+    ]
+    show_table(records, name, "The nearest words before and after debiasing")
+    footnote(f"Searched among the {len(study.pool):,} most frequent words.")
+
+
+def show_card(study: Study, word: str, name: str) -> int:
+    """Draw what is known of a word in the original embedding, and return its row."""
+    row = card.require_row(study, word)
+    (placed,) = place_words(study, [word])
+    st.subheader(literal(placed.label), anchor=False)
+    footnote(*lookup_notes([placed])[1])
+    left, right = st.columns(2, gap="large")
+    with left:
+        _facts(study, placed, row)
+        _class_ruling(study, placed, name)
+    with right, explained():
+        dots = [Dot(terms, placed.label, "word", pull) for terms, pull in card.pulls(study, row)]
+        figure = dot_chart(
+            dots, gender_title("pull"), "How much nearer the word is to each pair's male term."
+        )
+        show_chart(figure, f"{name}-pulls", clickable=False)
+    return row
+
+
+def show_neighbours(debiaser: Debiaser, strength: float, word: str, name: str) -> None:
+    """Draw a word's neighbours before and after a method."""
+    study = debiaser.study
+    with working("Finding neighbours"):
+        row = card.require_row(study, word)
+        before, after = (
+            card.neighbours(study, e, row) for e in (study.embedding, debiaser.at(strength))
+        )
+        before_and_after(study, before, after, f"{name}-neighbours")
+
+
+@st.dialog("Word card", width="large", on_dismiss=lambda: st.session_state.pop("clicked", None))
+def _dialog(word: str) -> None:
+    with explained():
+        study = current_study()
+        show_card(study, word, "clicked")
+        debiaser, strength = st.session_state.get("last_debiaser", (None, 1.0))
+        if debiaser is None or debiaser.source.key != study.key:
+            debiaser, strength = prepare(study, recommended(study).id), 1.0
+        st.markdown(
+            literal(f"Neighbours before and after {debiaser.method.name} at strength {strength:g}")
+        )
+        show_neighbours(debiaser, strength, word, "clicked")
+
+
+def card_of_clicked_word() -> None:
+    """Open the card of a word that was clicked in any chart."""
+    if word := st.session_state.get("clicked"):
+        _dialog(word)

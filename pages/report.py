@@ -1,0 +1,32 @@
+"""One file to hand to others."""
+
+import streamlit as st
+
+from bias_core.comparison import TABLES, choose_metrics, compare, table_metrics
+from bias_core.report import render_report
+from bias_core.store.library import name_for
+from bias_core.ui.controls import debias_controls, working
+from bias_core.ui.session import current_study
+
+
+def page() -> None:
+    """Draw the page."""
+    st.title("Report", anchor=False)
+    st.markdown("One file that opens offline and prints well, with the recipe that reproduces it.")
+    study = current_study()
+    debiaser, strength = debias_controls(study, live=False)
+    further = [name for name in TABLES if name != "summary" and table_metrics(study, name)]
+    tables = st.multiselect("Further tables", further, format_func=TABLES.__getitem__)
+    with working("Writing the report"):
+        comparison = compare(
+            study, [debiaser], strength, choose_metrics(study, ["summary", *tables])
+        )
+        report = render_report(comparison, [debiaser])
+        name = f"{name_for(study.embedding.name)}-{debiaser.method.id}.html"
+        st.download_button(
+            "Download the report", report, name, "text/html", on_click="ignore", type="primary"
+        )
+        st.iframe(report, height=800, alt="A preview of the report")
+
+
+page()
