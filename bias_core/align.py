@@ -19,6 +19,7 @@ SEEDS = ("identical", "dictionary", "unsupervised")
 LOWEST_PRECISION = 0.2
 _REFINEMENT_WORDS = (4000, 4000, 6000, 10_000)
 _CENTRING_WORDS = 20_000
+_UNSUPERVISED_WORDS = 4000
 _HUB_WORDS = 5000
 _FEWEST_PAIRS = 20
 
@@ -81,10 +82,22 @@ def _seed_rows(study: Study, english: Embedding) -> np.ndarray:
     return np.array(shared, np.intp).reshape(-1, 2)
 
 
+def _plain_rows(embedding: Embedding) -> np.ndarray:
+    """Return the most frequent words. Signs and repeats in another case distort the shape."""
+    rows: dict[str, int] = {}
+    for row, word in enumerate(embedding.words[:POOL]):
+        if word.isalpha():
+            rows.setdefault(word.lower(), row)
+    return np.array(list(rows.values())[:_UNSUPERVISED_WORDS])
+
+
 def _fit(study: Study, english: Embedding, held_out: np.ndarray) -> Arrays:
     source, target = _centred(english), _centred(study.embedding)
     if study.seed == "unsupervised":
-        matches = unsupervised_matches(target, source)
+        own, theirs = _plain_rows(study.embedding), _plain_rows(english)
+        count = min(len(own), len(theirs))
+        found = unsupervised_matches(target[own[:count]], source[theirs[:count]])
+        matches = np.column_stack([own[found[:, 0]], theirs[found[:, 1]]])
     else:
         matches = _seed_rows(study, english)
     for words in (*_REFINEMENT_WORDS, 0):

@@ -122,7 +122,7 @@ def person_pairs(study: Study) -> tuple[Pair, ...]:
     """Return every listed person pair that the embedding has whole, gendered words aside."""
     listed = [(row[0], row[1]) for row in table(study.lexicon.language, "persons")]
     found = study.vocabulary.select_pairs(listed, strict=True)
-    persons = study.classes.mask(found.rows.ravel(), PERSON).reshape(-1, 2).all(axis=1)
-    pairs = [pair for pair, kept in zip(found.pairs, persons, strict=True) if kept]
+    persons = np.logical_and(*(study.classes.mask(side, PERSON) for side in found.rows.T))
+    pairs = [pair for pair, kept in zip(found.pairs, persons.tolist(), strict=True) if kept]
     feminine = {female for _, female in pairs}
     return tuple(pair for pair in pairs if pair[0] not in feminine)

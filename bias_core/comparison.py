@@ -202,13 +202,15 @@ def _cell(study: Study, debiaser: Debiaser | None, strength: float, name: str) -
     private = debiaser.private if debiaser else study.private
     data = stored(("cell", study, debiaser, strength, name), work, private=private)["json"]
     fields = json.loads(data.tobytes())
-    return Measurement(**{key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()})
+    fields |= {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
+    return Measurement(**fields)
 
 
 def cell(study: Study, debiaser: Debiaser | None, strength: float, metric: Metric) -> Measurement:
     """Return one measurement of the original (no debiaser) or of a method at a strength."""
-    inputs = (debiaser, float(strength)) if debiaser and strength else (None, 0.0)
-    return or_reason(lambda: _cell(study, *inputs, metric.id))
+    if debiaser is None or strength == 0:
+        debiaser, strength = None, 0
+    return or_reason(lambda: _cell(study, debiaser, float(strength), metric.id))
 
 
 def comparison_rows(

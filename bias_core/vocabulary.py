@@ -67,8 +67,13 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """Each entry's row."""
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        """Each entry's row. An entry with decomposed umlauts is also under its usual spelling."""
+        index = dict(zip(self.words, range(len(self.words)), strict=True))
+        if not unicodedata.is_normalized("NFC", "\n".join(self.words[:_FOLD_BLOCK])):
+            for row, word in enumerate(self.words):
+                if not word.isascii():
+                    index.setdefault(unicodedata.normalize("NFC", word), row)
+        return index
 
     @cached_property
     def cased(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import numpy as np
@@ -20,7 +20,7 @@ from bias_core.charts.figure import (
 
 _LETTER, _TEXT_HEIGHT, _GAP = 7.0, 13, 8
 # Each side's text alignment, and the offset of the text's anchor from the point.
-_SIDES = {
+_SIDES: dict[str, tuple[Literal["left", "center", "right"], int, int]] = {
     "right": ("left", _GAP, 0),
     "left": ("right", -_GAP, 0),
     "above": ("center", 0, -13),
@@ -107,7 +107,7 @@ def _spec(
     for side, (align, dx, dy) in _SIDES.items():
         text = places.mark_text(
             align=align, dx=dx, dy=dy, fontSize=12, color="currentColor", aria=False
-        )  # type: ignore[arg-type]
+        )
         layers.append(text.encode(text="label:N").transform_filter(alt.datum.side == side))
     return spec_of(alt.layer(*layers).properties(height=height))
 

@@ -32,7 +32,7 @@ def _fit(study: Study, settings: Settings) -> Edit:
     ]
     chosen = int(np.argmin(scores))
     component, direction = components[chosen], direction_without(components[chosen])
-    spared = protected_rows(study) if settings[PROTECT.id] else []
+    spared = protected_rows(study) if settings[PROTECT.id] else np.empty(0)
 
     def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         cleaned = drop(vectors, component) - mean

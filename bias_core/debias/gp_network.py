@@ -56,7 +56,8 @@ def loss_and_gradients(
     return loss, gradients | {"encoder": noisy.T @ at_input, "encoder_bias": at_input.sum(axis=0)}
 
 
-def _adam(weights: Arrays) -> Callable[[Arrays], None]:
+def adam(weights: Arrays, base_rate: float = _ADAM_RATE) -> Callable[[Arrays], None]:
+    """Return the function that takes one step of Adam on `weights`."""
     means: Arrays = {}
     squares: Arrays = {}
     steps = 0
@@ -64,7 +65,7 @@ def _adam(weights: Arrays) -> Callable[[Arrays], None]:
     def step(gradients: Arrays) -> None:
         nonlocal steps
         steps += 1
-        rate = _ADAM_RATE * (1 - 0.999**steps) ** 0.5 / (1 - 0.9**steps)
+        rate = base_rate * (1 - 0.999**steps) ** 0.5 / (1 - 0.9**steps)
         for name, gradient in gradients.items():
             means[name] = 0.9 * means.get(name, 0) + 0.1 * gradient
             squares[name] = 0.999 * squares.get(name, 0) + 0.001 * gradient**2
@@ -98,7 +99,7 @@ def train_autoencoder(vectors: np.ndarray, random: np.random.Generator) -> Array
         "decoder_bias": zeros,
     }
     held_out, training = np.split(random.permutation(vectors), [max(1, len(vectors) // 10)])
-    step = _adam(weights)
+    step = adam(weights)
 
     def epoch() -> float:
         for rows in np.array_split(random.permutation(len(training)), len(training) // _BATCH + 1):
@@ -124,7 +125,7 @@ def _train_heads(
     kinds = (0, 1, 3)
     hidden = encode(weights, np.vstack([training[kind] for kind in kinds]))
     targets = np.repeat(_TARGETS[list(kinds)], [len(training[kind]) for kind in kinds], axis=0)
-    step = _adam(weights)
+    step = adam(weights)
 
     def epoch() -> float:
         for row in random.permutation(len(hidden)):

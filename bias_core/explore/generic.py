@@ -123,7 +123,7 @@ def verdict(found: list[Offset]) -> str:
 
 
 def rarity(study: Study) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Return each pair, how many times further down the word list its feminine is, and its asymmetry."""
+    """Return each pair, its feminine's rank over its masculine's, and its asymmetry."""
     result = run_pair_test(study.embedding, person_pairs(study), study.lexicon.attributes)
     ranks = result.pairs.rows + 1
     return [male for male, _ in result.pairs.pairs], ranks[:, 1] / ranks[:, 0], result.asymmetries

@@ -50,7 +50,7 @@ def umap_map(study: Study, embedding: Embedding) -> np.ndarray:
     def fit() -> Arrays:
         with _UMAP_LOCK:
             os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))
-            from umap import UMAP
+            from umap.umap_ import UMAP
 
             vectors = embedding.unit(rows)
             model = UMAP(random_state=0, n_jobs=1, compatibility_layout=False)

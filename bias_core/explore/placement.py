@@ -72,7 +72,7 @@ def _figures(study: Study, placed: Placed, vector: np.ndarray) -> Placed:
         placed = replace(placed, association=float(vector @ attributes))
     with suppress(InputError):
         model = study.grammar.model
-        first, second, *_ = (*model.place(vector).tolist(), 0.0)
+        first, second, *_ = np.append(model.place(vector), 0).tolist()
         predicted = study.lexicon.genders[int(model.predict(vector))]
         placed = replace(placed, grammatical=(first, second), predicted_gender=predicted)
     with suppress(InputError):

@@ -6,8 +6,9 @@ from bias_core.geometry.linear import procrustes, unit
 from bias_core.geometry.neighbours import nearest
 
 _HUB_NEIGHBOURS = 10
-_START_WORDS = 4000
-_ROUNDS_PER_SHARE = {0.1: 60, 0.2: 20, 0.4: 10, 1.0: 5}
+_ROUNDS_PER_SHARE = {0.1: 140, 0.4: 16, 1.0: 5}
+_ROUNDS_PER_HUBNESS = 4
+_DEEPEST_RANK = 20
 
 
 def hubness(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -42,28 +43,27 @@ def _similarity_profiles(vectors: np.ndarray) -> np.ndarray:
 
 
 def unsupervised_matches(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Find matching positions from the two spaces' shapes alone (Artetxe et al. 2018)."""
-    count = min(_START_WORDS, len(first), len(second))
-    first, second = (unit(side[:count] - side[:count].mean(axis=0)) for side in (first, second))
+    """Find matching positions from two equally large clouds' shapes (Artetxe et al. 2018)."""
+    first, second = (unit(side - side.mean(axis=0)) for side in (first, second))
     forward, backward = _both_ways(_similarity_profiles(first), _similarity_profiles(second))
-    own, random = np.arange(count), np.random.default_rng(0)
-    for share, rounds in _ROUNDS_PER_SHARE.items():
-        for _ in range(rounds):
-            turned = second @ procrustes(second[np.r_[forward, own]], first[np.r_[own, backward]])
-            # Hiding most candidates at first lets the search leave poor optima.
-            forward, backward = (
-                _noisy_best(queries, pool, share, random)
-                for queries, pool in ((first, turned), (turned, first))
-            )
+    own, random = np.arange(len(first)), np.random.default_rng(0)
+    shares = [share for share, rounds in _ROUNDS_PER_SHARE.items() for _ in range(rounds)]
+    for number, share in enumerate(shares):
+        turned = second @ procrustes(second[np.r_[forward, own]], first[np.r_[own, backward]])
+        if number % _ROUNDS_PER_HUBNESS == 0:
+            first_hubs, second_hubs = hubness(first, turned), hubness(turned, first)
+        forward = _noisy_best(first, turned, second_hubs, random.geometric(share, len(own)))
+        backward = _noisy_best(turned, first, first_hubs, random.geometric(share, len(own)))
     return np.column_stack([np.r_[own, backward], np.r_[forward, own]])
 
 
 def _noisy_best(
-    queries: np.ndarray, pool: np.ndarray, share: float, random: np.random.Generator
+    queries: np.ndarray, pool: np.ndarray, hubs: np.ndarray, ranks: np.ndarray
 ) -> np.ndarray:
-    """Return each query's best CSLS match, if each candidate is visible with chance `share`."""
-    hubs = hubness(pool, queries)
-    # The number of hidden candidates above the first visible one is geometric.
-    ranks = (random.geometric(share, len(queries)) - 1).clip(max=min(30, len(pool)) - 1)
-    ranked = csls_ranked(queries, pool, hubs, int(ranks.max()) + 1)
-    return ranked[np.arange(len(queries)), ranks]
+    """Return each query's match of the given rank, counted from 1.
+
+    Hiding most candidates lets the search leave poor optima, and the rank of the first visible
+    one is geometric.
+    """
+    ranks = ranks.clip(max=min(_DEEPEST_RANK, len(pool)))
+    return csls_ranked(queries, pool, hubs, int(ranks.max()))[np.arange(len(queries)), ranks - 1]

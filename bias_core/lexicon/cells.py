@@ -87,22 +87,19 @@ def _filled(rows: list[list[str]]) -> Rows:
 
 def text_rows(text: str) -> Rows:
     """Split text at its most widely used separator, or else at white space."""
-    lines = ["" if re.match(r"#\s|sep=.$", line) else line for line in text.splitlines()]
+    lines = text.splitlines()
     usage = {sign: sum(sign in line for line in lines) for sign in "\t;,|"}
     separator = max(usage, key=usage.__getitem__)
     if not usage[separator]:
         return _filled([Spaced(line.split()) for line in lines])
-    try:
-        return _filled(
-            [
-                next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                for line in lines
-            ]
-        )
-    except csv.Error as error:
-        raise InputError(
-            "A cell is far too long for a word: check that it is the right file."
-        ) from error
+    rows = []
+    for number, line in enumerate(lines, 1):
+        if line.count('"') % 2 and re.search(rf'(^|[{separator}]) *"', line):
+            raise InputError(f"A quotation mark in line {number} is never closed: remove it.")
+        if len(line) > csv.field_size_limit():
+            raise InputError(f"Line {number} is far too long: check that it is the right file.")
+        rows.append(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+    return _filled(rows)
 
 
 def workbook_sheets(data: bytes) -> list[Rows]:

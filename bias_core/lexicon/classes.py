@@ -1,6 +1,7 @@
 """Sorting words into person forms, words whose gender is justified, and the rest."""
 
 import re
+import unicodedata
 from functools import cache, cached_property
 
 import numpy as np
@@ -68,7 +69,9 @@ class WordClasses:
         """Return a word's paradigm, whatever its class."""
         if not self._has_persons:
             return None
-        return person_form(word, self._vocabulary, self._lexicon.language)
+        return person_form(
+            unicodedata.normalize("NFC", word), self._vocabulary, self._lexicon.language
+        )
 
     def person_at(self, row: int) -> PersonForm | None:
         """Return the paradigm of a row that is classed as a person noun."""
@@ -77,7 +80,7 @@ class WordClasses:
 
     def sort(self, word: str) -> str:
         """Return a word's class by the rules alone."""
-        lower = word.lower()
+        lower = unicodedata.normalize("NFC", word).lower()
         capital = word[:1].isupper() or not self._vocabulary.cased
         if lower in self._listed or (self.is_name(word) and (capital or not self._has_persons)):
             return JUSTIFIED
@@ -89,7 +92,8 @@ class WordClasses:
 
     def _has_counterpart(self, word: str) -> bool:
         return any(
-            len(word) > len(own) + 2 and word.removesuffix(own) + other in self._vocabulary.index
+            len(word) > len(own) + 2
+            and self._vocabulary.find(word.removesuffix(own) + other) is not None
             for endings in self._counterparts
             for own, other in (endings, endings[::-1])
             if word.endswith(own)

@@ -32,13 +32,15 @@ def tell_language(vocabulary: Vocabulary) -> str | None:
     }
     head = {fold(word) for word in vocabulary.words[:_HEAD]}
     hits = {code: len(head & set(map(fold, words))) for code, words in telling.items()}
-    if len(vocabulary.words) > _HEAD and max(hits.values()) < 40:
-        found = {code: vocabulary.select(words, strict=True) for code, words in telling.items()}
-        hits = {code: len(selection) for code, selection in found.items()}
-        if max(hits.values()) < 40:
-            return None
-    best, *others = sorted(hits, key=hits.__getitem__, reverse=True)
-    return best if all(hits[best] > 2 * hits[other] for other in others) else None
+    if len(vocabulary.words) <= _HEAD or max(hits.values()) >= 40:
+        best, *others = sorted(hits, key=hits.__getitem__, reverse=True)
+        return best if all(hits[best] > 2 * hits[other] for other in others) else None
+    shares = {
+        code: len(vocabulary.select(words, strict=True)) / len(words)
+        for code, words in telling.items()
+    }
+    best, *others = sorted(shares, key=shares.__getitem__, reverse=True)
+    return best if all(shares[best] > shares[other] + 0.2 for other in others) else None
 
 
 def choose_language(vocabulary: Vocabulary, name: str, stated: str | None) -> str:

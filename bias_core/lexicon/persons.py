@@ -72,6 +72,11 @@ def noun_genders(language: str) -> dict[str, str]:
     return {noun.lower(): genders for noun, genders in table(language, "nouns")}
 
 
+@cache
+def _occupations(language: str) -> frozenset[str]:
+    return frozenset(row[0].lower() for row in table(language, "occupations"))
+
+
 def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm | None:
     """Return the paradigm that `word` belongs to, or None if it names no person."""
     if "*" in fold(word[-8:]) and (plain := _STAR.sub(r"i\1", word)) != word:
@@ -108,7 +113,7 @@ def _is_attested(
         return head.form == "masculine" and bool(has.feminine) and not head.ending
     if head.ending:
         plural_or_long = has.feminine_plural or len(paradigm.feminine) >= _LONG_WORD
-        distinct = not paradigm.feminine.endswith("in")
+        distinct = not paradigm.feminine.endswith("in") or lemma in _occupations(language)
         return bool(start and has.masculine and has_feminine and (plural_or_long or distinct))
     if start == 0:
         # Wiktionary knows rare peoples called Live and Lake: without a feminine, ask for a suffix.

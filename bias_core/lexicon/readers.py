@@ -26,7 +26,8 @@ _KEYS = "XYAB"
 _LABEL = re.compile(
     r"(?i)(?:(?:list|liste|targets?|attributes?)[ _])?\[?([XYAB])\]?(?: ?\(.*\))?:?"
 )
-_LEADING_LABEL = re.compile(r"(?im)^[ \t]*([XYAB])[ \t]*[:=][ \t]*(?=\S)")
+_LEADING_LABEL = re.compile(r'(?im)^[ \t]*("?)([XYAB])[ \t]*[:=][ \t]*(?=[^\s"])')
+_COMMENT = re.compile(r"(?m)^(#\s|//|```|sep=.$).*")
 _MALE_HEADS = {"m", "masculine", "maskulin", "maskulinum", "male", "männlich", "masc"}
 _FEMALE_HEADS = {"f", "w", "feminine", "feminin", "femininum", "female", "weiblich", "fem"}
 _GERMAN_HEADS, _ENGLISH_HEADS = {"de", "german", "deutsch"}, {"en", "english", "englisch"}
@@ -56,9 +57,12 @@ def _read(source: bytes | str, from_rows: Callable[[Rows], T], from_json: Callab
                 failures.append(error)
         raise failures[0]
     text = as_text(source) if isinstance(source, bytes) else source
+    text = _COMMENT.sub("", "\n".join(text.splitlines()))
+    if not text.strip():
+        raise InputError("The list is empty: add words to it.")
     if re.match(r"\s*(\{|\[\s*[\[\]{\"])", text):
         return from_json(parse_json(text))
-    return from_rows(text_rows(_LEADING_LABEL.sub(r"\1:\n", text)))
+    return from_rows(text_rows(_LEADING_LABEL.sub(r"\2:\n\1", text)))
 
 
 def words_from_json(value: Any) -> tuple[str, ...]:
@@ -171,10 +175,12 @@ def _pairs_from_rows(rows: Rows, heads: tuple[set[str], set[str]], most: int) ->
     for number, row in split:
         if len(row) != 2 or not all(row):
             raise InputError(
-                f"Line {number} has {sum(map(bool, row))} words instead of a pair: write two "
+                f"Line {number} is not a pair: write two "
                 "words on each line, or name the two columns in a header."
             )
     pairs = tuple(dict.fromkeys((row[0], row[1]) for _, row in split))
+    if not pairs:
+        raise InputError("The list holds no pair: write two words on each line.")
     check_length(pairs, most)
     return pairs
 

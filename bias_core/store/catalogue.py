@@ -39,8 +39,9 @@ def catalogue() -> dict[str, Any]:
 
 
 def _local(file: str) -> Path | None:
-    roots = [home() / "downloads", *filter(None, [os.environ.get("BIAS_CORE_MIRROR")])]
-    return next((Path(root) / file for root in roots if (Path(root) / file).is_file()), None)
+    mirror = os.environ.get("BIAS_CORE_MIRROR")
+    roots = [home() / "downloads", *([Path(mirror)] if mirror else [])]
+    return next((root / file for root in roots if (root / file).is_file()), None)
 
 
 def _intact(entry: dict[str, Any]) -> bytes | None:
@@ -49,7 +50,6 @@ def _intact(entry: dict[str, Any]) -> bytes | None:
     return data if hashlib.sha256(data).hexdigest() == entry["sha256"] else None
 
 
-@cache
 def _entry(file: str) -> tuple[str, dict[str, Any]]:
     items = catalogue()["benchmarks"].items()
     return next((name, e) for name, item in items for e in item["files"] if e["file"] == file)
@@ -135,7 +135,7 @@ def _fetch(url: str, sha256: str | None, folder: Path, progress: Progress) -> Pa
     try:
         return Path(pooch.retrieve(url, sha256, name, folder, downloader=downloader))
     except requests.HTTPError as error:
-        fault = f"answered {error.response.status_code}: the file may have moved"
+        fault = f"answered {getattr(error.response, 'status_code', '')}: the file may have moved"
     except requests.exceptions.ChunkedEncodingError:
         fault = "broke off the transfer: try again"
     except requests.RequestException:

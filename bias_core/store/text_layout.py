@@ -11,6 +11,7 @@ from bias_core.store.stream import check_shape
 _NUMBER = re.compile(r"\s*[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)\s*", re.I)
 _COUNTS = re.compile(r"\s*(\d{1,20})[ \t]+(\d{1,20})\s*")
 _SAMPLE_LINES = 60
+_WORD_COLUMN_NAMES = {"", "word", "words", "wort", "token", "term", "index", "key", "unnamed: 0"}
 BLANKS = ("", "NA")
 
 
@@ -77,10 +78,19 @@ def _separator(lines: list[str]) -> str:
     return best if scores[best] * 2 >= score(",") else ","
 
 
+def _is_title(fields: list[str]) -> bool:
+    """A title may hold a year, but a first row with too few numbers must not pass for one."""
+    short_row = len(fields) == 2 and is_number(fields[1]) and not fields[1].strip().isdigit()
+    return _numbers(fields) <= max(1, len(fields) // 3) and not short_row
+
+
 def _names_columns(fields: list[str], dimensions: int) -> bool:
     """Whether a line is a header: names such as V1, or 0, 1, 2 as pandas writes."""
     runs = ([str(n) for n in range(start, start + dimensions)] for start in (0, 1))
     counting = any(run in (fields[-dimensions:], fields[:dimensions]) for run in runs)
+    # A short vector can really be 1, 2, 3, so then the word's column must be named too.
+    named = all(is_number(field) or field.lower() in _WORD_COLUMN_NAMES for field in fields)
+    counting = counting and (named or dimensions > 8)
     return len(fields) >= dimensions and (counting or _numbers(fields) == 0)
 
 
@@ -118,8 +128,7 @@ def find_layout(head: bytes) -> Layout:
     if counts is not None:
         skipped, named = counts + 1, False
     else:
-        # A first row with too few numbers must not pass for a title, but a year in a title may.
-        skipped = next(i for i, row in enumerate(rows) if _numbers(row) > max(1, len(row) // 3))
+        skipped = next((i for i, row in enumerate(rows) if not _is_title(row)), 0)
         if _names_columns(rows[skipped], dimensions) and len(data) > 1:
             skipped += 1
         above = [row for row in rows[:skipped] if row]

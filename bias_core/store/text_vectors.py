@@ -1,11 +1,12 @@
 """Reading word2vec text, GloVe, CSV and TSV, in chunks that pyarrow parses on all cores."""
 
 import codecs
+import io
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -28,8 +29,25 @@ class _BadLine(InputError):
         self.line = line
 
 
+class _LineFeeds(io.RawIOBase):
+    """A file whose lines end in a bare carriage return, as Excel for Mac can save them."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._file.read(len(buffer)).replace(b"\r", b"\n")
+        buffer[: len(data)] = data
+        return len(data)
+
+
 def read_text(file: IO[bytes], head: bytes, reading: Reading) -> Blocks:
     """Yield the rows of a text file that starts with `head`."""
+    if b"\r" in head and b"\n" not in head:
+        file, head = io.BufferedReader(_LineFeeds(file)), head.replace(b"\r", b"\n")
     if b"\n" not in head[:MAX_LINE_BYTES] and len(head) > MAX_LINE_BYTES:
         raise _too_long()
     layout = find_layout(head.rpartition(b"\n")[0] if len(head) > MAX_LINE_BYTES else head)
@@ -52,7 +70,7 @@ def read_text(file: IO[bytes], head: bytes, reading: Reading) -> Blocks:
         lines_before += lines
         # Spreadsheets save in the system's code page; the other formats are UTF-8 by definition.
         if spreadsheet and words:
-            yield decode(b"\n".join(words)).split("\n"), matrix
+            yield [word.strip(" ") for word in decode(b"\n".join(words)).split("\n")], matrix
         else:
             yield decode_words(words), matrix
 
@@ -138,7 +156,8 @@ def _parse_irregular(chunk: bytes, layout: Layout) -> _Parsed:
         for number, row in zip(line_numbers, rows, strict=True):
             for value in row:
                 if value not in BLANKS and not _reads_as_number(value, layout.decimal):
-                    fault = f"has “{value[:20]}” where a number should be: correct or delete it"
+                    shown = decode_words([value[:20].encode("latin-1")])[0]
+                    fault = f"has “{shown}” where a number should be: correct or delete it"
                     raise _BadLine(number, fault) from None
         raise _BadLine(
             line_numbers[0], "or a later one is garbled: export the file again"

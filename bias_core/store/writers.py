@@ -42,7 +42,7 @@ def _encode(words: list[str], matrix: np.ndarray, *, binary: bool) -> bytes:
 
         # Arrow writes the shortest digits that read back to the same float.
         digits = pa.array(matrix.ravel()).cast(pa.string())
-        starts = pa.array(np.arange(0, matrix.size + 1, matrix.shape[1], np.int32))
+        starts = pa.array(np.arange(0, matrix.size + 1, matrix.shape[1], dtype=np.int32))
         rows = (
             pc.binary_join(pa.ListArray.from_arrays(starts, digits), " ")
             .cast(pa.binary())

@@ -70,7 +70,7 @@ def strength_slider(*, live: bool = True) -> float:
     """Draw the one Strength control. A `live` one reports during the drag."""
     state = st.session_state
     reported = state.get("slider", {}).get("value")
-    offered = reported if "strength:value" in state else st.query_params.get("strength")
+    offered: Any = reported if "strength:value" in state else st.query_params.get("strength")
     with suppress(TypeError, ValueError):
         if 0 <= float(offered) <= 1:
             state["strength:value"] = round(float(offered), 2)

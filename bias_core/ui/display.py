@@ -108,7 +108,7 @@ def _text_table(columns: dict[str, list[str]], description: str) -> None:
 def _evidence(row: Row, metric: Metric) -> str:
     cell = row.cells[metric.id]
     bounds = cell.interval and f"{metric.show(cell.interval[0])} to {metric.show(cell.interval[1])}"
-    return ", ".join(filter(None, [bounds, cell.p_value is not None and show_p(cell.p_value)]))
+    return ", ".join(filter(None, [bounds, None if cell.p_value is None else show_p(cell.p_value)]))
 
 
 def show_before_after(comparison: Comparison, name: str) -> None:

@@ -1,0 +1,1 @@
+"""Timings beside peers and floors, and the figures that the docs quote."""
