@@ -77,7 +77,7 @@ def _reduced(study, step, dimensions):
     listed += [
         word for test in lexicon.tests.values() for word in test.x + test.y + test.a + test.b
     ]
-    listed += [word for words in lexicon.examples.values() for word in words]
+    listed += [word for words in lexicon.examples.values() for word in "/".join(words).split("/")]
     rows = {}
     for row in sorted({*range(1500), *study.pool[::step], *study.vocabulary.select(listed).rows}):
         rows.setdefault(study.embedding.words[row].lower(), row)

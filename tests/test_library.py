@@ -185,7 +185,11 @@ def test_a_failed_download_leaves_nothing_and_can_be_repeated(host, path, messag
 
 
 def test_a_killed_download_is_swept_up(host, home):
-    script = f"from bias_core.store import catalogue as c; c.catalogue = lambda: {host.offer('/slow')!r}; c.download('vectors')"
+    script = (
+        "from bias_core.store import catalogue\n"
+        f"catalogue.catalogue = lambda: {host.offer('/slow')!r}\n"
+        "catalogue.download('vectors')"
+    )
     with subprocess.Popen([sys.executable, "-c", script]) as process:
         assert host.reached.wait(30)
         process.kill()
@@ -298,7 +302,16 @@ def test_spaced_words_are_written_so_that_gensim_reads_them(tmp_path):
 
 
 def test_a_recipe_reproduces_an_export_and_its_partner(tmp_path, run):
-    options = ["--method", "hybrid-en", "--strength", "0,7", "--set", "dimensions=2", "--set", "words=Technik"]
+    options = [
+        "--method",
+        "hybrid-en",
+        "--strength",
+        "0,7",
+        "--set",
+        "dimensions=2",
+        "--set",
+        "words=Technik",
+    ]
     assert run("debias", "de", *options, "-o", tmp_path / "a.bin")[0] == 0
     recipe = tmp_path / "a.bin.recipe.json"
     assert run("debias", "de", "--recipe", recipe, "-o", tmp_path / "b.bin")[0] == 0

@@ -26,11 +26,12 @@ from bias_core.store.converted import convert, open_converted
 from bias_core.store.writers import word2vec_bytes
 
 letters = st.characters(exclude_categories=("Z", "C"))
+any_words = st.text(letters, min_size=1, max_size=8)
 numbers = st.floats(-1024, 1024, width=32).filter(lambda number: abs(number) > 1e-6)
 
 
 @st.composite
-def embeddings(draw, words=st.text(letters, min_size=1, max_size=8)):
+def embeddings(draw, words=any_words):
     entries = draw(st.lists(words, min_size=1, max_size=6, unique=True))
     return Embedding.of(
         entries, draw(arrays(np.float32, (len(entries), draw(st.integers(2, 5))), elements=numbers))

@@ -61,8 +61,6 @@ def _heads(language: str) -> dict[str, list[_Head]]:
         for spelling, form in forms.items():
             if spelling:
                 heads[spelling].append(_Head(paradigm, form, "head" in row[5:], ending))
-    for found in heads.values():  # Bauer is a noun of its own before it is a form of another.
-        found.sort(key=lambda head: head.form not in FORMS[:2])
     return dict(heads)
 
 
@@ -86,12 +84,22 @@ def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm 
     if len(lower) != len(word) or word.isupper():
         return None
     for start in (0, *range(_SHORTEST_PREFIX, len(word) - 1)):
+        attested = []
         for head in heads.get(lower[start:], ()):
             capital = word[start].isupper()
             spelled = (form.capitalize() if capital else form for form in head.paradigm)
             paradigm = Paradigm(*(form and word[:start] + form for form in spelled))
             if _is_attested(word, start, head, paradigm, vocabulary, language):
-                return PersonForm(paradigm, head.form)
+                attested.append(PersonForm(paradigm, head.form))
+        if attested:
+            # A noun of its own comes before a form of another, and Bäuerin before Bauerin.
+            return min(
+                attested,
+                key=lambda found: (
+                    found.form not in FORMS[:2],
+                    vocabulary.index.get(found.paradigm.feminine, len(vocabulary.words)),
+                ),
+            )
     return None
 
 

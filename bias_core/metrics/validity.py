@@ -44,9 +44,14 @@ class Occupations:
     missing: tuple[str, ...]
     credit: str
 
+    @property
+    def flat(self) -> bool:
+        """Whether debiasing has left no differences to speak of."""
+        return bool(self.leaning.std() < _FLAT)
+
     def correlation(self) -> Measurement:
         """Return Pearson's r of the female leaning with the share of women."""
-        if self.leaning.std() < _FLAT:
+        if self.flat:
             raise InputError("All occupations lean alike here, so nothing is left to correlate.")
         value = pearson(-self.leaning, self.women)
         bounds = correlation_interval(value, len(self.names))

@@ -69,13 +69,15 @@ def _numbers(fields: list[str]) -> int:
 
 
 def _separator(lines: list[str]) -> str:
-    def score(separator: str) -> int:
-        return sum(_numbers(split_line(line, separator, separator in ",;")) for line in lines)
+    """Return the sign that makes the largest share of the fields read as numbers."""
 
-    # Decimal commas make a comma look like a separator, so it needs a clear lead.
-    scores = {separator: score(separator) for separator in "\t; "}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] * 2 >= score(",") else ","
+    def share(separator: str) -> float:
+        fields = [
+            field for line in lines for field in split_line(line, separator, separator in ",;")
+        ]
+        return _numbers(fields) / max(1, len(fields))
+
+    return max("\t; ,", key=share)
 
 
 def _is_title(fields: list[str]) -> bool:

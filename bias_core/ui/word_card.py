@@ -50,26 +50,22 @@ def _facts(study: Study, placed: Placed, row: int) -> None:
 
 
 def _class_ruling(study: Study, placed: Placed, name: str) -> None:
+    classes = [kind for kind in CLASSES if study.gendered or kind in (placed.word_class, *CLASSES[1:])]
     key = f"{name}:class:{study.lexicon.key}:{placed.found}"
-
-    def overrule() -> None:
-        change_lists(
-            study,
-            word_classes={**study.lexicon.word_classes, str(placed.found): st.session_state[key]},
-        )
-
-    classes = CLASSES if study.gendered else CLASSES[1:]
-    hint = "Balance centres person nouns, leaves justified words alone, and makes the rest neutral."
-    if placed.word_class in classes:
-        st.selectbox(
-            "Overrule its class",
-            classes,
-            classes.index(placed.word_class),
-            CLASS_LABELS.__getitem__,
-            key,
-            hint,
-            overrule,
-        )
+    ruling = st.selectbox(
+        "Overrule its class",
+        classes,
+        classes.index(str(placed.word_class)),
+        CLASS_LABELS.__getitem__,
+        key,
+        "Balance centres person nouns, leaves justified words alone, and makes the rest neutral.",
+    )
+    if ruling != placed.word_class:
+        rulings = {**study.lexicon.word_classes, str(placed.found): ruling}
+        # Going back to an earlier ruling must not meet this widget's old choice again.
+        del st.session_state[key]
+        change_lists(study, word_classes=rulings)
+        st.rerun()
 
 
 def before_and_after(

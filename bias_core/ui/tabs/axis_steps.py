@@ -13,7 +13,7 @@ from bias_core.metrics.validity import SOURCES, occupations
 from bias_core.study import Study
 from bias_core.ui.controls import choice, debias_controls, working
 from bias_core.ui.display import show_chart, show_table
-from bias_core.ui.messages import explained, footnote, literal
+from bias_core.ui.messages import footnote, literal
 from bias_core.ui.tabs.word_map import GRAMMAR_X, GRAMMAR_Y
 
 _CLOUD_NOUNS = 1500
@@ -175,7 +175,9 @@ def world_tab(study: Study) -> None:
     }
     for column, (name, jobs) in zip(st.columns(2, gap="large"), found.items(), strict=True):
         with column:
-            with explained():
+            if jobs.flat:
+                st.markdown(f"**{name}:** all occupations lean alike")
+            else:
                 result = jobs.correlation()
                 bounds = "{:.2f} to {:.2f}".format(*result.interval or ())
                 st.markdown(

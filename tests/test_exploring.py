@@ -1,0 +1,123 @@
+"""The linguist's tools and their charts."""
+
+from itertools import combinations
+
+import altair as alt
+import numpy as np
+import pytest
+
+import bias_core
+from bias_core.charts.findings import (
+    association_chart,
+    movement_chart,
+    search_chart,
+    tradeoff_chart,
+)
+from bias_core.charts.scatter import label_boxes
+from bias_core.debias import prepare
+from bias_core.explore import card, construction, generic, story
+from bias_core.explore.movement import example_entries
+from bias_core.explore.own_axis import own_axis
+from bias_core.explore.rankings import OFFENSIVE_MASK, RANKINGS, masked, rank
+from bias_core.explore.search import job_search
+from bias_core.metrics import METRICS
+from bias_core.ui.messages import literal
+
+
+def test_every_kind_of_chart_is_valid_and_draws_its_marks(de):
+    hybrid = prepare(de, "hybrid-en")
+    for figure in (
+        association_chart(de),
+        movement_chart(hybrid, 0.5, example_entries(de)),
+        search_chart(job_search(de, de.embedding, ("technisch",))),
+        tradeoff_chart([hybrid, prepare(de, "hard")], METRICS["wpeat"], METRICS["feminine-forms"]),
+    ):
+        alt.LayerChart.validate(figure.standalone())
+        assert figure.svg().count("<path") > len(figure.data)
+    assert figure.png().startswith(b"\x89PNG")
+
+
+def test_points_move_and_the_frame_stands_still(de):
+    start, middle = (
+        movement_chart(prepare(de, "shift-ori"), s, ("Ärztin", "Karriere")) for s in (0, 0.5)
+    )
+    assert start.spec == middle.spec
+    assert [dot["word"] for dot in middle.data] == ["Arzt", "Ärztin", "Karriere"]
+    assert [dot["before"] for dot in middle.data] == [dot["value"] for dot in start.data]
+    assert middle.data[2]["value"] == pytest.approx(middle.data[2]["before"] / 2, rel=0.02)
+
+
+def test_labels_never_overlap():
+    pixels = np.random.default_rng(0).random((80, 2)) * [500, 300]
+    boxes = [
+        placed[1] for placed in label_boxes(["Lehrerinnen"] * 80, pixels, (500, 300)) if placed
+    ]
+    assert 20 < len(boxes) < 80
+    assert all(
+        a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+        for a, b in combinations(boxes, 2)
+    )
+
+
+def test_markdown_is_escaped():
+    assert literal("Lehrer*innen :red[x] $a$") == r"Lehrer\*innen \:red\[x\] \$a\$"
+
+
+def test_the_card_agrees_with_the_other_views(de, en):
+    row, (placed,) = de.vocabulary.find("Ärztinnen"), bias_core.words(de, "Ärztinnen")
+    assert card.counterpart(de, row) == "Ärzte"
+    assert card.counterpart(en, en.vocabulary.find("aunt")) == "uncle"
+    assert np.mean([pull for _, pull in card.pulls(de, row)]) == pytest.approx(
+        placed.association, abs=1e-6
+    )
+    assert card.standing(de, row).comparable == "feminine person nouns"
+    assert card.standing(en, en.vocabulary.find("nurse")).percentiles["semantic"] < 0.01
+    assert (
+        next(iter(card.analogy(de, de.embedding, ("Mann", "Frau", "König"), allow_inputs=False)))
+        == "Königin"
+    )
+
+
+def test_rankings_mask_offensive_words_but_count_them(de):
+    found = rank(
+        de, RANKINGS["female"], de.embedding, word_class="rest", most_frequent=50_000, count=50
+    )
+    assert [score for _, score in found] == sorted((score for _, score in found), reverse=True)
+    assert [masked(de, de.embedding.words[row]) for row, _ in found].count(OFFENSIVE_MASK) > 5
+    assert [masked(de, word) for word in ("Anna", "Analyse", "Sextett")] == [
+        "(name)",
+        "Analyse",
+        "Sextett",
+    ]
+
+
+def test_fair_forms_are_compared_in_like_number(de):
+    forms, _ = generic.fair_forms(de, plural=True, grammar_free=False)
+    assert {form.word for form in forms if form.noun == "Lehrer"} >= {
+        "Lehrer",
+        "Lehrerinnen",
+        "Lehrer*innen",
+        "LehrerInnen",
+        "Lehrkräfte",
+        "Lehrende",
+    }
+    assert "Arzt" not in {form.word for form in forms}
+    assert "further toward male" in generic.verdict(generic.offsets(forms))
+
+
+def test_only_the_reading_axis_is_free_of_grammar(de):
+    principal, semantic, reading = construction.grammar_leaks(de).values()
+    assert principal > semantic > 0.6 > reading > 0.4
+
+
+def test_an_own_axis_runs_from_low_to_high(en):
+    axis, _ = own_axis(en, ("poor/rich",))
+    assert en.embedding["wealthy"] @ axis > 0 > en.embedding["needy"] @ axis
+
+
+def test_the_story_follows_the_data(en, tiny):
+    hard, query = prepare(en, "hard"), ("football", "engine")
+    assert all("stays as it is" in sentence for sentence in story.changes(hard, 0))
+    assert all("shrinks by" in sentence for sentence in story.changes(hard, 1))
+    assert job_search(en, en.embedding, query).gap > 1 > abs(job_search(en, hard.at(1), query).gap)
+    assert "larger vocabulary" in story.findings(tiny)[0]

@@ -1,0 +1,101 @@
+"""Every page and tab, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import bias_core
+from bias_core.debias import METHODS
+from bias_core.explore.rankings import RANKINGS
+from bias_core.paths import APP_ROOT
+from bias_core.store import library
+from bias_core.store.writers import word2vec_bytes
+
+VIEWS = {
+    "overview": [None],
+    "words": [
+        "Map",
+        "Card",
+        "Generic masculine",
+        "Own axis",
+        "Analogies",
+        "Two embeddings",
+        "Rankings",
+    ],
+    "axes": ["Grammar", "Meaning", "Grammar-free", "Real world"],
+    "debias": [None],
+    "compare": ["Tables", "Trade-off", "Five pairs"],
+    "hidden": [None],
+    "tests": ["WEAT", "Pair test", "Lists"],
+    "embeddings": ["Upload", "Library", "Catalogue"],
+    "report": [None],
+}
+TABS = [(page, tab) for page, tabs in VIEWS.items() for tab in tabs]
+
+
+def visit(page, **parameters):
+    app = AppTest.from_string("from app import main\nmain()", default_timeout=120)
+    app.switch_page(str(APP_ROOT / "pages" / f"{page}.py"))
+    usual = {"map": "pca", "methods_de": ["balance", "hybrid-en"], "methods_en": ["hard"]}
+    app.query_params.update({name: value for name, value in (usual | parameters).items() if value})
+    app.run()
+    assert not app.exception
+    return app
+
+
+@pytest.fixture(scope="module")
+def added(tmp_path_factory, small_de, tiny):
+    for name, study in (("lower", small_de), ("tiny", tiny)):
+        path = tmp_path_factory.mktemp("vectors") / name
+        path.write_bytes(b"".join(word2vec_bytes(study.embedding, binary=True)))
+        library.add(path, language="de")
+    yield
+    library.remove("lower")
+    library.remove("tiny")
+
+
+@pytest.mark.parametrize("embedding", ["de", "en", "lower", "tiny"])
+@pytest.mark.parametrize(("page", "tab"), TABS)
+def test_every_view_shows_a_result_or_says_why(added, datasets, page, tab, embedding):
+    app = visit(page, tab=tab, embedding=embedding)
+    assert app.sidebar.selectbox[0].value == embedding
+    assert app.title
+    assert embedding == "tiny" or not [error.value for error in app.error]
+
+
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "external"])
+def test_every_method_has_its_headlines(added, method):
+    app = visit("debias", embedding="lower", method=method, strength="0.5")
+    assert not app.error
+    assert len(app.metric) == 4
+    assert all(metric.value[0].isdigit() or metric.value[0] == "-" for metric in app.metric)
+    assert ("English" in app.metric[0].label) == bool(METHODS[method].only_cross_lingual)
+
+
+@pytest.mark.parametrize("ranking", RANKINGS)
+def test_every_ranking_opens(ranking):
+    assert (
+        len(visit("words", tab="Rankings", ranking=ranking, method="transport").dataframe[0].value)
+        > 10
+    )
+
+
+def test_the_page_shows_the_same_figure_as_python(de):
+    expected = bias_core.compare(de, "shift-ori", 0.3, "wpeat")["shift-ori"]["wpeat"].value
+    assert visit("debias", method="shift-ori", strength="0.3").metric[0].value == f"{expected:.3f}"
+
+
+def test_a_link_to_something_absent_says_so():
+    app = visit("debias", embedding="/etc/passwd", method="magic")
+    assert len(app.warning) == 2
+
+
+def test_changed_lists_change_the_axes_and_refused_ones_change_nothing():
+    app = visit("tests", tab="Lists")
+    default = app.session_state["visitor"].study
+    app.text_area[0].set_value("Vater, Mutter\nSohn, Tochter").run()
+    changed = app.session_state["visitor"].study
+    assert changed.axes.semantic[0] @ default.axes.semantic[0] < 0.95
+    assert "your own definitional" in changed.lexicon.list_set
+    app.text_area[0].set_value("Vater, Mutter\nMutter, Sohn").run()
+    assert "both sides" in app.error[0].value
+    assert app.session_state["visitor"].study.key == changed.key
