@@ -50,7 +50,9 @@ def _facts(study: Study, placed: Placed, row: int) -> None:
 
 
 def _class_ruling(study: Study, placed: Placed, name: str) -> None:
-    classes = [kind for kind in CLASSES if study.gendered or kind in (placed.word_class, *CLASSES[1:])]
+    classes = [
+        kind for kind in CLASSES if study.gendered or kind in (placed.word_class, *CLASSES[1:])
+    ]
     key = f"{name}:class:{study.lexicon.key}:{placed.found}"
     ruling = st.selectbox(
         "Overrule its class",

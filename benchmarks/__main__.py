@@ -1,0 +1,37 @@
+"""Usage: python -m benchmarks [SECTION ...] [--work FOLDER] [--sizes sample full 2m]
+
+Prints Markdown tables. BIAS_CORE_FULL_VECTORS names the folder with spaCy's large models, and
+BIAS_CORE_MIRROR one with the benchmarks, unless those have been downloaded into the work folder.
+"""
+
+import argparse
+import os
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+SECTIONS = ("files", "peers", "python", "commands", "pages", "load", "findings")
+SIZES = ("sample", "full", "2m")
+
+
+def main() -> None:
+    """Run the chosen sections, or all."""
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("sections", nargs="*", default=SECTIONS)
+    parser.add_argument("--work", type=Path, help="keeps the 12 GB of inputs between runs")
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section {min(unknown)}: choose from {', '.join(SECTIONS)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = options.work or Path(scratch)
+        work.mkdir(parents=True, exist_ok=True)
+        os.environ["BIAS_CORE_HOME"] = str(work / "home")
+        from benchmarks.inputs import Inputs
+
+        for section in options.sections:
+            print(f"\n## {section}\n", flush=True)
+            import_module(f"benchmarks.{section}").run(Inputs(work, tuple(options.sizes)))
+
+
+main()

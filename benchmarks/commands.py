@@ -1,0 +1,47 @@
+"""Every command as a new process, cold and then warm."""
+
+import json
+
+from benchmarks.inputs import Inputs
+from benchmarks.timing import command, process, show
+from bias_core.lexicon.pack import load_lexicon
+from bias_core.store import library
+
+
+def _cold_and_warm(*arguments: object) -> str:
+    library.remove("cache")
+    return f"{command(*arguments)[0]:.2f}, {command(*arguments)[0]:.2f}"
+
+
+def _column(inputs: Inputs, name: str) -> dict[str, str]:
+    lexicon, lists = load_lexicon(name[:2]), inputs.work / "lists.json"
+    lists.write_text(json.dumps({key: getattr(lexicon.tests["maths-arts"], key) for key in "xyab"}))
+    jobs = {
+        "info": ("info", name),
+        "words": ("words", name, *lexicon.examples["words"], "Ärtzin"),
+        "weat": ("weat", name, lists),
+        "audit": ("audit", name),
+        "audit -o": ("audit", name, "-o", inputs.work / "report.html"),
+        "debias": ("debias", name, "--method", "hard", "-o", inputs.work / "out.bin"),
+    }
+    return {label: _cold_and_warm(*arguments) for label, arguments in jobs.items()}
+
+
+def run(inputs: Inputs) -> None:
+    """Print the tables."""
+    floor = ["python -c 'import numpy'", process("-c", "import numpy")[0]]
+    light = [
+        [name, command(name)[0]] for name in ("--help", "list", "download", "methods", "metrics")
+    ]
+    show(["Command", "Seconds"], [floor, *light])
+    columns = {name: _column(inputs, name) for name in inputs.names()}
+    labels = next(iter(columns.values()))
+    show(
+        ["Cold, warm seconds", *columns],
+        ([label, *(c[label] for c in columns.values())] for label in labels),
+    )
+    everything = ("--method", "all", "--metric", "all")
+    show(
+        ["All methods and metrics", "Cold, warm seconds"],
+        ([n, _cold_and_warm("audit", n, *everything)] for n in ("en", "de")),
+    )

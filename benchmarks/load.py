@@ -1,0 +1,95 @@
+"""Ten visitors at once on loopback, for a thousand interactions."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import replace
+
+from playwright.sync_api import Browser, Page, expect
+
+from benchmarks.browser import chromium, serve, settle
+from benchmarks.inputs import Inputs
+from benchmarks.pages import opened, slider_step
+from benchmarks.timing import own_memory, show
+from bias_core.store import library
+from bias_core.store.writers import word2vec_bytes
+from bias_core.vocabulary import Vocabulary
+
+_METHODS = (
+    "hard",
+    "transport",
+    "hsr",
+    "ran",
+    "leace",
+    "soft",
+    "double-hard",
+    "oscar",
+    "conceptor",
+    "hard",
+)
+_UPLOADERS = (2, 5, 8)
+_ROUNDS = 100
+
+
+def _visitor(browser: Browser, url: str, inputs: Inputs, number: int) -> Page:
+    """Open /debias with a word that only this visitor types, for some on their own upload."""
+    names = inputs.names()
+    name, query = (
+        names[number % len(names)],
+        f"method={_METHODS[number]}&words=Arzt+nurse+geheim{number}x",
+    )
+    page = opened(browser, f"{url}/debias?embedding={name}&{query}")
+    if number in _UPLOADERS:
+        sample = library.open_embedding("de")
+        own = replace(sample, vocabulary=Vocabulary([*sample.words[:-1], f"geheim{number}x"]))
+        data = b"".join(word2vec_bytes(own, binary=True))
+        (inputs.work / f"eigen{number}x.bin").write_bytes(data)
+        page.get_by_role("link", name="Embeddings").click()
+        page.locator("input[type=file]").set_input_files(inputs.work / f"eigen{number}x.bin")
+        expect(page.get_by_text("is ready")).to_be_visible(timeout=60_000)
+        page.get_by_role("link", name="Debias").click()
+        settle(page)
+    return page
+
+
+def _faults(pages: list[Page]) -> int:
+    """Count error messages, and pages that show another visitor's word or file."""
+    count = 0
+    for number, page in enumerate(pages):
+        settle(page)
+        page.get_by_role("combobox", name="Embedding", exact=True).click()
+        text = page.content()
+        page.keyboard.press("Escape")
+        others = [
+            f"{kind}{n}x" for n in range(len(pages)) if n != number for kind in ("geheim", "eigen")
+        ]
+        count += any(secret in text for secret in others) + (f"geheim{number}x" not in text)
+        count += page.get_by_test_id("stAlertContentError").count()
+    return count
+
+
+def _rounds(pages: list[Page], pid: int) -> Iterator[list[object]]:
+    yield [0, own_memory(pid), _faults(pages)]
+    for number in range(1, _ROUNDS + 1):
+        for page in pages:  # Nobody waits for an answer before the next one moves.
+            page.get_by_role("slider").fill(f"{number * 37 % 101 / 100:g}")
+        if number % (_ROUNDS // 5) == 0:
+            faults = _faults(pages)
+            yield [number * len(pages), own_memory(pid), faults]
+
+
+def run(inputs: Inputs) -> None:
+    """Print the tables."""
+    inputs.names()
+    library.remove("cache")
+    with chromium() as browser, serve() as server:
+        pages = [_visitor(browser, server.url, inputs, number) for number in range(len(_METHODS))]
+        show(["Interactions", "Server MB", "Errors and leaks"], _rounds(pages, server.pid))
+        rows = []
+        for label in ("Alone", "While another visitor fits INLP"):
+            if label != "Alone":
+                slow = browser.new_page()
+                slow.goto(f"{server.url}/debias?embedding=en&method=inlp&inlp.rounds=150")
+                slow.get_by_text("Fitting INLP").wait_for()
+            steps = [slider_step(pages[0], 0.1 + 0.8 * (n * 0.618 % 1)) for n in range(15)]
+            rows.append([label, statistics.median(steps), max(steps)])
+        show(["Slider step", "Median, ms", "Worst, ms"], rows)
