@@ -31,7 +31,8 @@ _WATCH = """([chart, charted]) => { window.took = new Promise(done => {
   for (const name of ['pointerdown', 'keydown'])
     addEventListener(name, () => start ??= performance.now(), {capture: true, once: true});
   const check = () => start && marks() && marks() !== before
-    && app.dataset.testScriptState === 'notRunning' && !document.querySelector('[data-stale="true"]')
+    && app.dataset.testScriptState === 'notRunning'
+    && !document.querySelector('[data-stale="true"]')
     ? done(performance.now() - start) : requestAnimationFrame(check);
   check();
 }); }"""

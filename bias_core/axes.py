@@ -7,7 +7,7 @@ import numpy as np
 from bias_core.cache import Arrays, memoized, stored
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.geometry.discriminant import Discriminant, class_means, fit_discriminant
+from bias_core.geometry.discriminant import Discriminant, fit_discriminant
 from bias_core.geometry.linear import drop, lengths, orthonormal, pair_components
 from bias_core.lexicon.classes import REST, first_names, word_classes
 from bias_core.lexicon.pack import Lexicon, load_lexicon, table
@@ -86,7 +86,13 @@ def association_vector(embedding: Embedding, pairs: tuple[Pair, ...]) -> np.ndar
 
 def gender_differences(embedding: Embedding, nouns: Nouns) -> np.ndarray:
     """Return an orthonormal basis of the differences between the genders' mean vectors."""
-    means = class_means(embedding.unit(nouns.rows), nouns.labels)
+    means = np.zeros((nouns.labels.max() + 1, embedding.dimensions), np.float32)
+    for gender, mean in enumerate(means):
+        rows = nouns.rows[nouns.labels == gender]
+        # This runs at each slider step, and blocks that fit the processor's cache halve its time.
+        for block in np.array_split(rows, len(rows) // 700 + 1):
+            vectors = embedding.vectors(block)
+            mean += (1 / lengths(vectors)[:, 0].clip(1e-12)) @ vectors / len(rows)
     return orthonormal(means[0] - means[1:])
 
 

@@ -9,7 +9,14 @@ from bias_core.explore.movement import MOST_LINES, example_entries
 from bias_core.explore.placement import lookup_notes, place_words
 from bias_core.lexicon.cells import split_words
 from bias_core.metrics import metrics_for
-from bias_core.ui.controls import debias_controls, typed_words, working
+from bias_core.ui.controls import (
+    by_itself,
+    choose_method,
+    fit_method,
+    strength_slider,
+    typed_words,
+    working,
+)
 from bias_core.ui.display import show_before_after, show_chart, show_headlines
 from bias_core.ui.downloads import offer_vectors
 from bias_core.ui.messages import explained, footnote, literal
@@ -32,33 +39,14 @@ def on_request(debiaser: Debiaser, strength: float) -> None:
             )
 
 
-def page() -> None:
-    """Draw the page."""
-    st.title("Debias", anchor=False)
-    study, top = current_study(), st.container()
-    figures, chart = st.container(), st.container()
-    hint = (
-        "A person noun brings its counterpart. The thesis's methods also move what you type here."
-    )
-    entries = typed_words("Words to follow", "words", example_entries(study), hint)
-    typed = split_words(st.session_state["words"])
-    unknown, respelled = lookup_notes(
-        place_words(study, [w for w in typed[:MOST_LINES] if "/" not in w])
-    )
-    footnote(
-        *unknown,
-        *respelled,
-        f"The chart shows the first {MOST_LINES}." if len(typed) > MOST_LINES else "",
-    )
-    with top:
-        debiaser, strength = debias_controls(study, words=typed)
-        if debiaser.method.only_cross_lingual:
-            st.markdown(literal(debiaser.method.only_cross_lingual))
-    with chart, explained():
+def following_the_slider(debiaser: Debiaser, entries: tuple[str, ...]) -> None:
+    """Draw all that depends on the strength."""
+    strength = strength_slider()
+    figures = st.container()
+    with explained():  # The browser draws the chart while the figures are worked out.
         show_chart(movement_chart(debiaser, strength, entries), "movement")
+    comparison = live_comparison(debiaser, strength)
     with figures:
-        with st.spinner("Measuring", show_time=True):
-            comparison = live_comparison(debiaser, strength)
         show_headlines(headline_metrics(debiaser), *comparison.rows)
     show_before_after(comparison, "before-after")
     with (more := st.expander("More measures, on request", key="more", on_change="rerun")):
@@ -67,6 +55,30 @@ def page() -> None:
     with (export := st.expander("Take the vectors home", key="export", on_change="rerun")):
         if export.open:
             offer_vectors(debiaser, strength)
+
+
+def page() -> None:
+    """Draw the page."""
+    st.title("Debias", anchor=False)
+    study = current_study()
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        method = choose_method(study)
+    with right:
+        hint = "A person noun brings its counterpart. The thesis's methods also move these words."
+        entries = typed_words("Words to follow", "words", example_entries(study), hint)
+    typed = split_words(st.session_state["words"])
+    singles = [word for word in typed[:MOST_LINES] if "/" not in word]
+    unknown, respelled = lookup_notes(place_words(study, singles))
+    footnote(
+        *unknown, *respelled, f"The chart shows the first {MOST_LINES}." * (len(typed) > MOST_LINES)
+    )
+    debiaser = fit_method(study, method, typed)
+    if method.only_cross_lingual:
+        st.markdown(literal(method.only_cross_lingual))
+    with st.spinner("Measuring", show_time=True):
+        live_comparison(debiaser, 1)  # From here on the slider only blends.
+    by_itself(lambda: following_the_slider(debiaser, entries))
 
 
 page()

@@ -8,7 +8,7 @@ from bias_core.explore import story
 from bias_core.explore.search import job_search
 from bias_core.study import Study
 from bias_core.text import quoted
-from bias_core.ui.controls import strength_slider, typed_words, working
+from bias_core.ui.controls import by_itself, strength_slider, typed_words, working
 from bias_core.ui.display import show_chart
 from bias_core.ui.messages import bullets, explained, footnote, literal
 from bias_core.ui.session import current_study
@@ -42,8 +42,7 @@ def what_changes(debiaser: Debiaser) -> float:
             )
         )
         strength = strength_slider()
-        with working("Fitting the method"):
-            bullets(story.changes(debiaser, strength))
+        bullets(story.changes(debiaser, strength))
     with right, explained():
         query = typed_words("A recruiter searches for", "query", study.lexicon.examples["query"])
         before, after = (
@@ -69,6 +68,12 @@ def what_changes(debiaser: Debiaser) -> float:
     return strength
 
 
+def what_it_costs(debiaser: Debiaser, strength: float) -> None:
+    """Draw the part of step 3 that follows the slider."""
+    st.subheader("3. What that costs, and what remains", anchor=False)
+    bullets(story.costs(debiaser, strength))
+
+
 def page() -> None:
     """Draw the page."""
     st.title("Gender bias in word embeddings", anchor=False)
@@ -79,9 +84,9 @@ def page() -> None:
     study = current_study()
     what_it_associates(study)
     debiaser = prepare(study, recommended(study).id)
-    strength = what_changes(debiaser)
-    st.subheader("3. What that costs, and what remains", anchor=False)
-    bullets(story.costs(debiaser, strength))
+    with working("Fitting the recommended method"):
+        story.changes(debiaser, 1)
+    by_itself(lambda: what_it_costs(debiaser, what_changes(debiaser)))
     with working("Looking for bias that is only hidden"):
         bullets(story.remains(debiaser, 1))
 

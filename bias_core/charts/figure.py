@@ -1,9 +1,12 @@
 """A chart as data plus a Vega-Lite spec, and the look that all charts share."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
+
+from bias_core.cache import memoized
 
 DATA = "source"  # The name under which Streamlit looks for the data of a layered chart.
 SELECTION = "picked"
@@ -49,15 +52,20 @@ class Figure:
 
     def svg(self) -> str:
         """Draw it as SVG."""
-        import vl_convert
-
-        return vl_convert.vegalite_to_svg(self.standalone())
+        return _svg(json.dumps(self.standalone()))
 
     def png(self) -> bytes:
         """Draw it as PNG at 300 dots per inch."""
         import vl_convert
 
         return vl_convert.vegalite_to_png(self.standalone(), ppi=300)
+
+
+@memoized(16)
+def _svg(spec: str) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(spec)
 
 
 def gender_title(name: str) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from bias_core.biased import bias_vector, original_ranking
+from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.clustering import agreement, two_means
@@ -56,6 +57,7 @@ class Neighbourhoods:
         return Measurement(value, self.words, (), bounds, None, details)
 
 
+@memoized(16)
 def neighbourhoods(study: Study, embedding: Embedding, rows: np.ndarray) -> Neighbourhoods:
     """Look at the nearest ordinary words of `rows` in `embedding`."""
     ranking = original_ranking(study)

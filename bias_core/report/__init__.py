@@ -17,6 +17,10 @@ from bias_core.paths import ASSETS
 from bias_core.recipe import recipe_text
 from bias_core.version import VERSION
 
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
+)
+
 
 def _drawn(make: Callable[[], Figure]) -> dict[str, str] | None:
     # The sentences beside a chart already say why a small vocabulary cannot have it.
@@ -39,8 +43,7 @@ def render_report(comparison: Comparison, debiasers: Sequence[Debiaser]) -> str:
         }
         for debiaser in debiasers
     ]
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string((ASSETS / "report.html").read_text("utf-8")).render(
+    return _TEMPLATES.get_template("report.html").render(
         study=study,
         comparison=comparison,
         findings=story.findings(study),

@@ -54,6 +54,18 @@ def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: Study) -> None
                 draw(*arguments)
 
 
+def by_itself(draw: Callable[[], None]) -> None:
+    """Draw a part of the app whose controls rerun that part alone."""
+
+    def guarded() -> None:
+        with explained():
+            draw()
+        if st.session_state.pop("just_clicked", False):
+            st.rerun()  # The word's card belongs to the whole app.
+
+    st.fragment(guarded)()
+
+
 @contextmanager
 def working(message: str) -> Iterator[None]:
     """Show a spinner if the block is slow, and a sentence if it fails."""
@@ -118,19 +130,15 @@ def method_settings(study: Study, method: Method) -> dict[str, Any]:
         return {setting.id: _setting(study, method, setting) for setting in settings}
 
 
-def debias_controls(
-    study: Study, *, live: bool = True, words: tuple[str, ...] = ()
-) -> tuple[Debiaser, float]:
-    """Draw method, strength and settings, and fit the method."""
+def choose_method(study: Study) -> Method:
+    """Draw the choice of method."""
     methods = {method.id: method for method in methods_for(study)}
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        labels = {
-            name: f"{group_of(study, method)}: {method.name}" for name, method in methods.items()
-        }
-        method = methods[choice("Method", "method", labels)]
-    with right:
-        strength = strength_slider(live=live)
+    labels = {name: f"{group_of(study, method)}: {method.name}" for name, method in methods.items()}
+    return methods[choice("Method", "method", labels)]
+
+
+def fit_method(study: Study, method: Method, words: tuple[str, ...] = ()) -> Debiaser:
+    """Draw a method's summary and settings, and fit it."""
     summary = st.empty()
     settings = method_settings(study, method)
     settings |= {s.id: words for s in method.settings if isinstance(s.default, tuple)}
@@ -139,5 +147,15 @@ def debias_controls(
             debiaser = prepare(study, method.id, settings)
             notes = debiaser.edit.notes
         footnote(method.summary, f"({method.citation})", *notes)
-    st.session_state["last_debiaser"] = debiaser, strength
-    return debiaser, strength
+    st.session_state["last_debiaser"] = debiaser
+    return debiaser
+
+
+def debias_controls(study: Study, *, live: bool = True) -> tuple[Debiaser, float]:
+    """Draw method, strength and settings, and fit the method."""
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        method = choose_method(study)
+    with right:
+        strength = strength_slider(live=live)
+    return fit_method(study, method), strength

@@ -34,7 +34,7 @@ def show_chart(figure: Figure, name: str, *, clickable: bool = True) -> None:
 
     def remember_click() -> None:
         for point in st.session_state[key]["selection"].get(SELECTION) or []:
-            st.session_state["clicked"] = point["word"]
+            st.session_state.update(clicked=point["word"], just_clicked=True)
 
     clicks: dict[str, Any] = {"on_select": remember_click if clickable else "ignore"}
     st.vega_lite_chart(

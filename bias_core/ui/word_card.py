@@ -128,9 +128,10 @@ def _dialog(word: str) -> None:
     with explained():
         study = current_study()
         show_card(study, word, "clicked")
-        debiaser, strength = st.session_state.get("last_debiaser", (None, 1.0))
+        debiaser = st.session_state.get("last_debiaser")
+        strength = st.session_state.get("strength:value", 1.0)
         if debiaser is None or debiaser.source.key != study.key:
-            debiaser, strength = prepare(study, recommended(study).id), 1.0
+            debiaser = prepare(study, recommended(study).id)
         st.markdown(
             literal(f"Neighbours before and after {debiaser.method.name} at strength {strength:g}")
         )
