@@ -31,9 +31,8 @@ def protected_rows(study: Study) -> np.ndarray:
     return np.array(sorted(rows), np.intp)
 
 
-@memoized(16)
-def candidate_rows(study: Study) -> np.ndarray:
-    """Return Gonen and Goldberg's vocabulary: the pool's plain words that should be neutral.
+def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
+    """Keep the plain words that should be neutral, by Gonen and Goldberg's filter.
 
     Capitals mark names in English, but every noun in German, where they are therefore kept.
     """
@@ -42,8 +41,15 @@ def candidate_rows(study: Study) -> np.ndarray:
         rest = word[1:] if study.gendered else word
         return len(word) <= _LONGEST_WORD and word.replace("_", "").isalpha() and rest.islower()
 
-    rows = study.pool[[plain(word) for word in study.embedding.words[: len(study.pool)]]]
-    rows = np.setdiff1d(rows[study.classes.mask(rows, REST)], protected_rows(study))
+    words = study.embedding.words
+    rows = rows[np.array([plain(words[row]) for row in rows.tolist()], bool)]
+    return np.setdiff1d(rows[study.classes.mask(rows, REST)], protected_rows(study))
+
+
+@memoized(16)
+def candidate_rows(study: Study) -> np.ndarray:
+    """Return the pool's ordinary words."""
+    rows = ordinary_rows(study, study.pool)
     if len(rows) < FEWEST_CANDIDATES:
         raise InputError(
             f"This needs {FEWEST_CANDIDATES} ordinary words, and the embedding has {len(rows)}: "

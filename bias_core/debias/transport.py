@@ -2,15 +2,25 @@
 
 import numpy as np
 
-from bias_core.biased import bias_vector, candidate_rows, protected_rows, training_differences
-from bias_core.cache import Arrays, stored
+from bias_core.biased import (
+    bias_vector,
+    candidate_rows,
+    ordinary_rows,
+    protected_rows,
+    training_differences,
+)
+from bias_core.cache import Arrays, memoized, stored
 from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings
 from bias_core.geometry.erasure import Eraser, fit_eraser
 from bias_core.geometry.linear import covariance, drop, lengths, matrix_power, orthonormal, unit
+from bias_core.geometry.neighbours import POOL
 from bias_core.lexicon.classes import REST
 from bias_core.study import Study
 
 _STEPS = 3
+# Rare words lie differently from frequent ones, so each band of rows gets a map of its own.
+_BAND_STARTS = (0, POOL, 4 * POOL)
+_WORDS_PER_BAND, _FEWEST_PER_BAND = 75_000, 5000
 _SCORE_LIMIT = 2
 
 
@@ -46,8 +56,8 @@ def _scores(model: Arrays, words: np.ndarray) -> np.ndarray:
     return (raw - model["score_moments"][0]) / model["score_moments"][1]
 
 
-def _learn(study: Study, count: int) -> Arrays:
-    words = study.embedding.unit(candidate_rows(study))
+def _learn(study: Study, count: int, rows: np.ndarray) -> Arrays:
+    words = study.embedding.unit(rows)
     mean, count = words.mean(axis=0), min(count, max(2, study.embedding.dimensions // 10))
     readings = gender_readings(study, covariance(words), count)
     readings /= (words @ readings.T).std(axis=0)[:, None]
@@ -67,19 +77,41 @@ def _learn(study: Study, count: int) -> Arrays:
     return model | {"steps": np.array(steps, np.float32), "centre": centre}
 
 
+@memoized(12)
+def _model(study: Study, count: int, band: int) -> Arrays:
+    """Return one band's map. A band with few words borrows that of the band before it."""
+
+    def learn() -> Arrays:
+        if band == 0:
+            return _learn(study, count, candidate_rows(study))
+        stop = min((*_BAND_STARTS, len(study.embedding))[band + 1], len(study.embedding))
+        # Odd rows stay out of the fit, which leaves words to test it on.
+        rows = ordinary_rows(study, np.arange(_BAND_STARTS[band], stop, 2)[:_WORDS_PER_BAND])
+        enough = len(rows) >= _FEWEST_PER_BAND
+        return _learn(study, count, rows) if enough else _model(study, count, band - 1)
+
+    return stored(("transport", study, count, band), learn, private=study.private)
+
+
+def _transported(model: Arrays, words: np.ndarray) -> np.ndarray:
+    erase, scores = Eraser(model["mean"], model["reads"], model["writes"]), _scores(model, words)
+    centred = erase(words) - model["mean"]
+    for step in model["steps"]:
+        centred -= scores[:, None] * (centred @ step[:-1] + step[-1])
+    return unit(centred + model["centre"])
+
+
 def _fit(study: Study, settings: Settings) -> Edit:
-    count = settings["directions"]
-    model = stored(("transport", study, count), lambda: _learn(study, count), private=study.private)
-    erase, protected = Eraser(model["mean"], model["reads"], model["writes"]), protected_rows(study)
+    count, protected = settings["directions"], protected_rows(study)
+    _model(study, count, 0)
 
     def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        moves = study.classes.mask(rows, REST) & ~np.isin(rows, protected)
-        words = unit(vectors[moves])
-        scores, centred = _scores(model, words)[:, None], erase(words) - model["mean"]
-        for step in model["steps"]:
-            centred -= scores * (centred @ step[:-1] + step[-1])
-        result = vectors.copy()
-        result[moves] = unit(centred + model["centre"]) * lengths(vectors[moves])
+        result, bands = vectors.copy(), np.searchsorted(_BAND_STARTS, rows, "right") - 1
+        movable = study.classes.mask(rows, REST) & ~np.isin(rows, protected)
+        for band in np.unique(bands[movable]).tolist():
+            moves = movable & (bands == band)
+            old = vectors[moves]
+            result[moves] = _transported(_model(study, count, band), unit(old)) * lengths(old)
         return result
 
     return Edit(apply)
