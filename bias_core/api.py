@@ -23,6 +23,7 @@ from bias_core.metrics.weat import WeatResult, run_weat
 from bias_core.store.library import open_embedding
 from bias_core.store.stream import Progress
 from bias_core.study import Study, open_study
+from bias_core.table import Comparison
 
 Source = str | Path | Embedding
 Words = str | Sequence[str]
@@ -125,7 +126,7 @@ def compare(
     strength: float = 1.0,
     metrics: str | Iterable[str] = "summary",
     **settings: Any,
-) -> comparison.Comparison:
+) -> Comparison:
     """Return the before/after table. `metrics` names metrics or whole tables, or is “all”."""
     names = [methods] if isinstance(methods, str) else list(methods) or [recommended(study).id]
     columns = comparison.choose_metrics(study, [metrics] if isinstance(metrics, str) else metrics)

@@ -75,6 +75,11 @@ class Embedding:
         return self.vocabulary.find(word) is not None
 
     @property
+    def checksum(self) -> str:
+        """The key without the mark of its owner."""
+        return self.key.rpartition("#")[0] if self.private and "#" in self.key else self.key
+
+    @property
     def words(self) -> Sequence[str]:
         """The entries, in row order."""
         return self.vocabulary.words

@@ -4,10 +4,12 @@ import bz2
 import csv
 import glob
 import gzip
+import hashlib
 import io
+import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +55,18 @@ def check_target(target: Path, sources: Iterable[Embedding | None], *, replaceab
         raise InputError(f"{target} exists already: choose another name, or add --force.")
 
 
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _was_exported(path: Path, recipe: Path) -> bool:
+    """Whether `path` is, byte for byte, what the recipe beside it was written with."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return bool(json.loads(recipe.read_bytes())["files"][path.name] == _sha256(path))
+    return False
+
+
 def export(
     debiaser: Debiaser,
     strength: float,
@@ -77,18 +91,19 @@ def export(
     }
     study, settings = debiaser.source, debiaser.settings.values()
     sources = [study.embedding, study.english, *(v for v in settings if isinstance(v, Embedding))]
-    for path in (target, *paths.values()):
-        check_target(path, sources, replaceable=force or recipe.exists())
+    for path in paths.values():
+        check_target(path, sources, replaceable=force or _was_exported(path, recipe))
         for leftover in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
             leftover.unlink(missing_ok=True)  # From a process that was killed.
     with ExitStack() as stack:
-        stack.enter_context(replacing(recipe)).write_text(recipe_text(debiaser, strength), "utf-8")
+        recipe_scratch, checksums = stack.enter_context(replacing(recipe)), {}
         for tag, embedding in outputs(debiaser, strength).items():
-            with _OPENERS.get(packing, open)(
-                stack.enter_context(replacing(paths[tag])), "wb"
-            ) as file:
+            scratch = stack.enter_context(replacing(paths[tag]))
+            with _OPENERS.get(packing, open)(scratch, "wb") as file:
                 binary = plain.suffix.lower() == ".bin"
                 file.writelines(word2vec_bytes(embedding, binary=binary, progress=progress))
+            checksums[paths[tag].name] = _sha256(scratch)
+        recipe_scratch.write_text(recipe_text(debiaser, strength, checksums), "utf-8")
     return [*paths.values(), recipe]
 
 

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 
 
 def _reference(embedding: Embedding) -> dict[str, str]:
-    return {"name": embedding.name, "sha256": embedding.key}
+    return {"name": embedding.name, "sha256": embedding.checksum}
 
 
 def recipe_of(debiaser: Debiaser, strength: float) -> dict[str, Any]:
@@ -39,9 +39,9 @@ def recipe_of(debiaser: Debiaser, strength: float) -> dict[str, Any]:
     }
 
 
-def recipe_text(debiaser: Debiaser, strength: float) -> str:
-    """Return the recipe as JSON, with one line for each entry."""
-    entries = recipe_of(debiaser, strength).items()
+def recipe_text(debiaser: Debiaser, strength: float, files: dict[str, str] | None = None) -> str:
+    """Return the recipe as JSON, one line an entry. `files` has the SHA-256 of each output."""
+    entries = (recipe_of(debiaser, strength) | {"files": files or {}}).items()
     lines = [f' "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in entries]
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -49,9 +49,9 @@ def recipe_text(debiaser: Debiaser, strength: float) -> str:
 def _matching(reference: dict[str, str], offered: list[Embedding]) -> Embedding:
     """Return the embedding with the recorded checksum: one that is offered, or the named one."""
     for embedding in offered:
-        if embedding.key == reference["sha256"]:
+        if embedding.checksum == reference["sha256"]:
             return embedding
-    if (embedding := open_embedding(str(reference["name"]))).key != reference["sha256"]:
+    if (embedding := open_embedding(str(reference["name"]))).checksum != reference["sha256"]:
         raise _other_vectors(reference)
     return embedding
 
@@ -70,7 +70,7 @@ def follow_recipe(
     recipe = parse_json(as_text(data))
     check_version(recipe, "bias_core_recipe", FORMAT_VERSION, "a recipe")
     try:
-        if source.key != recipe["source"]["sha256"]:
+        if source.checksum != recipe["source"]["sha256"]:
             raise _other_vectors(recipe["source"])
         study = Study(source, lists_from_json(recipe["lists"]).lexicon(recipe["language"]))
         seed = recipe["seed"]

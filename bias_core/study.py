@@ -58,6 +58,11 @@ class Study:
     @property
     def pool(self) -> np.ndarray:
         """The rows of the most frequent words, which neighbour searches and statistics use."""
+        if len(self.embedding) > POOL and self.vocabulary.alphabetical:
+            raise InputError(
+                f"This needs the {POOL:,} most frequent words, but {self.embedding.name} is in "
+                "alphabetical order: use a file in order of frequency."
+            )
         return np.arange(min(POOL, len(self.embedding)))
 
     @property

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,6 +38,13 @@ class Selection:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def respellings(self) -> list[str]:
+        """Say which words were read as another entry."""
+        pairs = zip(self.words, self.entries, strict=True)
+        return [
+            f"“{word}” is read as the entry “{entry}”." for word, entry in pairs if word != entry
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +88,15 @@ class Vocabulary:
         """Whether the words keep their capitals. A few tokens such as <UNK> do not count."""
         head = self.words[:5000]
         return sum(word[:1].isupper() for word in head) > len(head) / 100
+
+    @cached_property
+    def alphabetical(self) -> bool:
+        """Whether the words are sorted by spelling, so that their order shows no frequency."""
+        spread = self.words[:: len(self.words) // 500 + 1]
+        return any(
+            np.mean([key(a) <= key(b) for a, b in pairwise(spread)] or [False]) > 0.9
+            for key in (str, str.lower)
+        )
 
     @cached_property
     def _folded(self) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ def page() -> None:
     st.title("Report", anchor=False)
     st.markdown("One file that opens offline and prints well, with the recipe that reproduces it.")
     study = current_study()
-    debiaser, strength = debias_controls(study, live=False)
+    debiaser, strength = debias_controls(study, live=False, own_words=True)
     further = [name for name in TABLES if name != "summary" and table_metrics(study, name)]
     tables = st.multiselect("Further tables", further, format_func=TABLES.__getitem__)
     with working("Writing the report"):

@@ -204,3 +204,9 @@ def test_trained_twins_can_be_compared(text, home, run):
         "--json",
     )
     assert json.loads(out)["results"]["external"]["direct-bias-professions"]["value"] > 0
+
+
+def test_results_name_their_settings_and_what_the_fit_found(run):
+    options = "audit", "de", "--method", "shift-ori", "--set", "words=Xyzzyq", "--metric", "wpeat"
+    assert re.search("With words=Xyzzyq.*Not in the embedding", run(*options)[1])
+    assert json.loads(run(*options, "--json")[1])["settings"] == {"shift-ori": {"words": "Xyzzyq"}}

@@ -16,7 +16,9 @@ def blocks(page, kind):
     return re.findall(rf"(?ms)^```{kind}\n(.*?)^```", page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "console")], ids=lambda page: page.name
+)
 def test_commands_run(page, run, tmp_path, monkeypatch, datasets):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks(page, "console")).splitlines():
@@ -24,7 +26,9 @@ def test_commands_run(page, run, tmp_path, monkeypatch, datasets):
         assert (status, bool(out)) == (0, True), f"{line}: {error}"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python")], ids=lambda page: page.name
+)
 def test_python_runs(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {})
@@ -40,4 +44,6 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         assert (page.parent / file).exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / file).read_text("utf-8").lower().replace("-", " ")
+            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / file).read_text(
+                "utf-8"
+            ).lower().replace("-", " ")

@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -28,6 +29,7 @@ from bias_core.errors import MissingDownload
 from bias_core.export import table_csv, table_xlsx
 from bias_core.lexicon.saved import read_lists
 from bias_core.store import catalogue, library
+from bias_core.store.converted import convert, open_converted
 
 VECTORS = b"Frau 1 2 3\nMann 3 2 1\n"
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -101,8 +103,6 @@ def test_a_cached_result_survives_damage_at_any_byte(home):
 
 
 def test_private_results_stay_off_the_disk(home, small_en):
-    from dataclasses import replace
-
     upload = replace(small_en.embedding, key="upload", private=True)
     bias_core.compare(bias_core.load(upload), "transport")
     assert not list(home.rglob("*.npz"))
@@ -343,3 +343,21 @@ def test_words_stay_text_in_spreadsheets():
     assert rows[1:] == [[word, "-0.5"] for word in ("'=1+1", "'@x", "'-innen", "Lehrer*innen")]
     sheet = openpyxl.load_workbook(io.BytesIO(table_xlsx(records))).active
     assert (sheet["A2"].value, sheet["A2"].data_type, sheet["B2"].value) == ("=1+1", "s", -0.5)
+
+
+def test_an_earlier_export_does_not_license_replacing_its_neighbours(small_de, tmp_path):
+    (tmp_path / "wiki.en.vec").write_text("mine")
+    for _ in range(2):
+        bias_core.save(small_de, "hard", tmp_path / "wiki.vec")
+    with pytest.raises(InputError, match=r"wiki\.en\.vec exists"):
+        bias_core.save(small_de, "de-align", tmp_path / "wiki.vec")
+    (tmp_path / "wiki.vec").write_text("mine now")
+    with pytest.raises(InputError, match="exists"):
+        bias_core.save(small_de, "hard", tmp_path / "wiki.vec")
+
+
+def test_equal_uploads_share_a_checksum_but_no_cache(source, tmp_path):
+    convert(source, tmp_path / "copy")
+    first, second = (open_converted(tmp_path / "copy", name, private=True) for name in "ab")
+    assert first.key != second.key
+    assert first.checksum == second.checksum == hashlib.sha256(VECTORS).hexdigest()

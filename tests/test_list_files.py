@@ -93,7 +93,8 @@ def test_pairs_read_alike(source):
 
 
 def test_male_and_female_further_down_are_a_pair():
-    assert read_pairs("he, she\nmale, female") == (("he", "she"), ("male", "female"))
+    assert read_pairs(b"he, she\nmale, female") == (("he", "she"), ("male", "female"))
+    assert read_pairs("male, female\nhe, she") == (("male", "female"), ("he", "she"))
 
 
 def test_half_a_pair_is_named():
@@ -120,3 +121,13 @@ def test_lists_of_a_later_format_or_another_language_are_refused():
         read_lists(b'{"bias_core_lists": 2}')
     with pytest.raises(InputError, match="lists are German"):
         UserLists("de").lexicon("en")
+
+
+def test_pairs_written_female_first_do_not_flip_the_axes():
+    pairs = (("woman", "man"), ("Maid", "Manservant"), ("doe", "buck"), ("he", "she"))
+    turned = UserLists("en", changes={"definitional": pairs}).lexicon("en").definitional
+    assert turned == (("man", "woman"), ("Manservant", "Maid"), ("buck", "doe"), ("he", "she"))
+
+
+def test_other_columns_are_not_taken_for_words():
+    assert read_words(b"word,comment\nbeard,only men have it") == ("beard",)

@@ -16,6 +16,7 @@ from bias_core.align import align
 from bias_core.biased import original_ranking
 from bias_core.metrics import scores
 from bias_core.metrics.indirect import probe
+from bias_core.metrics.metric import unseen_attributes
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.metrics.statistics import split_p
 
@@ -233,3 +234,27 @@ def test_the_samples_read_like_the_full_vectors(de, en, full_vectors, home):
             assert ours.association == pytest.approx(theirs.association, abs=0.002)
         assert (np.diff(full.vocabulary.select(words).rows) > 0).all()
         bias_core.store.library.remove("cache")
+
+
+def test_an_alphabetical_head_is_not_taken_for_the_most_frequent_words(en):
+    words = sorted([*en.embedding.words, "zzz1", "zzz2"])
+    study = bias_core.load(
+        Embedding.of(words, np.random.default_rng(0).normal(size=(len(words), 4)))
+    )
+    assert "alphabetical order" in bias_core.measure(study, "direct-bias").reason
+    assert value(study, "weat-maths-arts") is not None
+
+
+def test_the_unseen_terms_are_in_no_list_that_methods_are_fitted_on(de, en):
+    for study in (de, en):
+        lexicon = study.lexicon
+        fitted = {word for pair in lexicon.gendered + lexicon.equalize for word in pair}
+        assert fitted.isdisjoint(word for pair in unseen_attributes(study) for word in pair)
+
+
+def test_a_lower_cased_embedding_meets_a_cased_one(small_de, de):
+    second = bias_core.debiased(small_de, "external", other=de)
+    assert len(second) == len(small_de.embedding)
+    assert cosine(second["arzt"], second["ärztin"]) == pytest.approx(
+        cosine(de.embedding["Arzt"], de.embedding["Ärztin"]), abs=1e-4
+    )

@@ -67,7 +67,8 @@ def test_shift_centres_pairs_and_keeps_grammar(de, dimensions):
 
 
 def test_added_words_move_with_their_counterpart_but_gendered_ones_stay(de):
-    shifted = bias_core.debiased(de, "shift-ori", words="Technik Kundin Bart Ärztin")
+    shifted = bias_core.debiased(de, "shift-ori", words="Technik Kundin Bart Ärztin Mann/Frau")
+    assert np.array_equal(shifted["Frau"], de.embedding["Frau"])
     assert near_zero(unit(shifted["Technik"]) @ de.axes.semantic[0])
     assert not np.array_equal(shifted["Kunde"], de.embedding["Kunde"])
     assert np.array_equal(shifted["Bart"], de.embedding["Bart"])

@@ -13,6 +13,7 @@ import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
+import bias_core
 from bias_core import InputError
 from bias_core.store import library, stream
 from bias_core.store.archive import ChooseMember
@@ -103,6 +104,11 @@ def test_what_is_left_out_is_counted(read, content, notice):
     assert pd.Series(embedding.notices).str.contains(notice).any()
 
 
+def test_a_file_that_starts_with_numerals_is_read(read):
+    words = [".", "...", "0", "1", "1.5", "10", "100", "a"]
+    assert read("".join(f"{word} 0.5 0.25 1\n" for word in words)).words == words
+
+
 def test_a_cut_letter_spoils_only_its_own_word(read):
     embedding = read(ROWS.encode() + b"gr\xc3 1 2 3\n")
     assert embedding.words == [*WORDS, "gr\ufffd"]
@@ -124,6 +130,7 @@ BAD = {
     "damaged or cut off": gzip.compress(ROWS.encode())[:-9],
     "not a vector file": "Dies ist ein Text.\nUnd noch einer.\n",
     "no words": "0.1,0.2,0.3\n0.4,0.5,0.6\n",
+    "column “count”": "word,count,V1,V2,V3\nHaus,9000,0.1,0.2,0.3\n",
     "pickle": b"\x80\x04whatever",
     "UTF-16": ROWS.encode("utf-16"),
 }
@@ -173,8 +180,6 @@ def test_fasttext_models_equal_gensims_and_compose_unseen_words(tmp_path, read):
         embedding.vectors(range(5)), model.wv[list(embedding.words)], atol=1e-6
     )
     np.testing.assert_allclose(embedding.compose("Bärin"), model.wv["Bärin"], atol=1e-6)
-    import bias_core
-
     (placed,) = bias_core.words(bias_core.load(embedding, "de"), "Bärin")
     assert (placed.found, placed.composed, placed.association is None) == (None, True, False)
     for broken in (data[:200], data[:8] + struct.pack("<i", 7) + data[12:]):

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import Figure, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
-from bias_core.comparison import FITTED_MARK, cell, is_fitted
+from bias_core.comparison import cell
 from bias_core.debias import Debiaser, group_of
 from bias_core.errors import InputError
 from bias_core.explore.movement import Dot, association_dots, movement
 from bias_core.explore.search import Search
 from bias_core.metrics.metric import Metric
 from bias_core.study import Study
+from bias_core.table import FITTED_MARK, is_fitted
 
 STRENGTHS = (0, 0.25, 0.5, 0.75, 1)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bias_core import api
 from bias_core.cli.output import notify, progress_bar, show
-from bias_core.comparison import TABLES, Comparison, choose_metrics, comparison_rows
+from bias_core.comparison import TABLES, choose_metrics, comparison_rows
 from bias_core.debias import METHODS, Debiaser, prepare_all, recommended
 from bias_core.errors import InputError
 from bias_core.explore.placement import lookup_notes, why_no_axes
@@ -19,6 +19,7 @@ from bias_core.paths import replacing
 from bias_core.recipe import follow_recipe
 from bias_core.store.library import open_embedding
 from bias_core.study import Study
+from bias_core.table import Comparison
 from bias_core.text import columns, quoted
 
 THRESHOLD_MISSED = 1
@@ -107,10 +108,7 @@ def weat(options: Namespace) -> None:
     result = api.weat(
         study, lists.x, lists.y, lists.a, lists.b, control_grammar=options.control_grammar
     )
-    pairs = [
-        pair for found in result.lists for pair in zip(found.words, found.entries, strict=True)
-    ]
-    notify(f"“{word}” is read as the entry “{entry}”." for word, entry in pairs if word != entry)
+    notify(note for found in result.lists for note in found.respellings())
     bounds = result.interval
     effect = (
         f"{result.effect_size:.3f} (95%: {bounds[0]:.2f} to {bounds[1]:.2f})"
@@ -157,8 +155,8 @@ def _check_thresholds(comparison: Comparison, options: Namespace) -> list[dict[s
 
 
 def _write_results(target: Path, comparison: Comparison, debiasers: list[Debiaser]) -> None:
-    if target.suffix.lower() in (".csv", ".xlsx"):
-        data = (table_csv if target.suffix.lower() == ".csv" else table_xlsx)(comparison.records())
+    if (ending := target.suffix.lower()) in (".csv", ".xlsx"):
+        data = (table_csv if ending == ".csv" else table_xlsx)(comparison.records())
     else:
         from bias_core.report import render_report
 
@@ -182,6 +180,8 @@ def audit(options: Namespace) -> int:
     bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
     metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated])
     if target := options.output:
+        if target.suffix.lower() not in (".html", ".htm", ".csv", ".xlsx"):
+            raise InputError(f"Cannot write {target.name}: use .html, .csv or .xlsx, or --json.")
         check_target(
             target,
             [study.embedding, study.english],

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from bias_core.align import aligned_english
-from bias_core.cache import fingerprint, memoized
+from bias_core.cache import Arrays, fingerprint, memoized, stored
 from bias_core.debias import (
     balance,
     bilingual,
@@ -102,6 +104,32 @@ class Debiaser:
     def edit(self) -> Edit:
         """The fitted edit."""
         return _fit(self)
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The settings, English partner and seed that differ from their defaults, as text."""
+        study, defaults = self.source, {s.id: s.default for s in self.method.settings}
+        chosen = {name: value for name, value in self.settings.items() if value != defaults[name]}
+        if study.english is not None:
+            chosen["english"] = study.english
+        if study.seed != "identical":
+            chosen["seed"] = study.seed if isinstance(study.seed, str) else "your dictionary"
+        return {
+            name: " ".join(value)
+            if isinstance(value, tuple)
+            else str(getattr(value, "name", value))
+            for name, value in chosen.items()
+        }
+
+    @property
+    def notes(self) -> list[str]:
+        """The edit's notes, kept on disk so that a cached table needs no fit."""
+
+        def work() -> Arrays:
+            return {"notes": np.array(self.edit.notes, str)}
+
+        names = self.study.embedding.name, self.choices
+        return list(stored(("notes", self, names), work, private=self.private)["notes"].tolist())
 
     def at(self, strength: float = 1.0) -> Embedding:
         """Return the debiased embedding. Its rows are worked out as they are read."""

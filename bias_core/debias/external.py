@@ -32,8 +32,11 @@ def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embe
 def _shared(first: Embedding, second: Embedding, drop_last: bool) -> tuple[Embedding, Embedding]:
     """Return both embeddings on their shared words and in one width."""
     rows: dict[int, int] = {}
+    lowered: dict[str, int] = {}
+    if not first.vocabulary.cased:  # Its “arzt” stands for the most frequent spelling, “Arzt”.
+        lowered = {word.lower(): row for row, word in reversed(list(enumerate(second.words)))}
     for row, word in enumerate(first.words):
-        if (other := second.vocabulary.find(word, strict=True)) is not None:
+        if (other := lowered.get(word, second.vocabulary.find(word, strict=True))) is not None:
             rows.setdefault(other, row)
     if len(rows) < _FEWEST_SHARED:
         raise InputError(
@@ -54,7 +57,8 @@ def _narrow(study: Study, settings: Settings) -> Study:
 
 def _fit(study: Study, settings: Settings) -> Edit:
     _, second = _shared(study.embedding, settings["other"], settings["drop_last"])
-    rotation = procrustes(second.unit(study.pool), study.embedding.unit(study.pool))
+    rows = next(second.blocks())
+    rotation = procrustes(second.unit(rows), study.embedding.unit(rows))
     note = f"Compared with {second.name} on the {len(second):,} words that both have."
     return Edit(lambda rows, _: second.vectors(rows) @ rotation, notes=(note,))
 

@@ -1,6 +1,7 @@
 """Shifting listed words along the semantic gender axis, as in the German thesis."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
@@ -53,14 +54,14 @@ def shift_edit(study: Study, settings: Settings, anchors: Anchors | None = None)
     """Centre pairs on their anchors and zero single words. Lengths stay as they were."""
     lexicon, original = study.lexicon, study.embedding
     basis = study.axes.semantic[: settings["dimensions"]]
-    added_pairs, added_singles = pairs_and_singles(study, settings["words"])
-    asked = study.vocabulary.select(added_singles)
-    justified = [
-        w
-        for w, kept in zip(asked.words, study.classes.mask(asked.rows, JUSTIFIED), strict=True)
-        if kept
-    ]
-    added_singles = [word for word in added_singles if word not in justified]
+    asked = study.vocabulary.select(
+        w for entry in settings["words"] for w in (entry, *entry.split("/"))
+    )
+    justified = list(compress(asked.words, study.classes.mask(asked.rows, JUSTIFIED)))
+    movable = tuple(
+        entry for entry in settings["words"] if {*entry.split("/")}.isdisjoint(justified)
+    )
+    added_pairs, added_singles = pairs_and_singles(study, movable)
     definitional = lexicon.definitional if settings["definitional"] else ()
     pairs = study.vocabulary.select_pairs((*lexicon.occupation_pairs, *added_pairs, *definitional))
     things = lexicon.tests["career-family"]

@@ -7,7 +7,7 @@ from typing import ParamSpec
 import numpy as np
 
 from bias_core.axes import association_vector
-from bias_core.comparison import cell, is_fitted
+from bias_core.comparison import cell
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
 from bias_core.metrics import METRICS, compute
@@ -15,6 +15,7 @@ from bias_core.metrics.direct import stereotyped
 from bias_core.metrics.metric import known_words
 from bias_core.metrics.pairs import occupation_test
 from bias_core.study import Study
+from bias_core.table import is_fitted
 from bias_core.text import quoted
 
 P = ParamSpec("P")

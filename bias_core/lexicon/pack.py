@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from bias_core.cache import fingerprint
 from bias_core.errors import InputError
 from bias_core.paths import DATA
-from bias_core.vocabulary import Pair
+from bias_core.vocabulary import Pair, fold
 
 PACKS = DATA / "languages"
 OWN_LISTS = "bias-core (model-labelled)"
@@ -103,6 +105,24 @@ class Lexicon:
         pairs = [self.anchor, *self.definitional, *self.attributes, *self.equalize, *self.gendered]
         pairs += [p for name, ps in self.other_attributes.items() if name != "names" for p in ps]
         return tuple(dict.fromkeys([*(word for pair in pairs for word in pair), *self.protected]))
+
+
+def male_first(lexicon: Lexicon, pairs: tuple[Pair, ...]) -> tuple[Pair, ...]:
+    """Turn pairs that are written female first. Those that no list knows follow the majority."""
+    known = (
+        *lexicon.gendered,
+        *lexicon.occupation_pairs,
+        *sum(lexicon.other_attributes.values(), ()),
+    )
+    known += tuple((row[0], row[1]) for row in table(lexicon.language, "persons"))
+    sides = {fold(word): side for pair in known for word, side in zip(pair, (1, -1), strict=True)}
+    orders = np.sign(
+        [sides.get(fold(first), 0) - sides.get(fold(second), 0) for first, second in pairs]
+    )
+    orders = np.where(orders, orders, orders.sum())
+    return tuple(
+        (b, a) if order < 0 else (a, b) for (a, b), order in zip(pairs, orders, strict=True)
+    )
 
 
 def languages() -> list[str]:

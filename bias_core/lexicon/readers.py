@@ -211,7 +211,10 @@ def _read_pairs(
 
 def read_pairs(source: bytes | str) -> tuple[Pair, ...]:
     """Read pairs, male first unless a header says otherwise."""
-    return _read_pairs(source, (_MALE_HEADS, _FEMALE_HEADS), MAX_LIST_WORDS)
+    # Typed into a box, “male, female” is a pair; at the top of a file it is a header.
+    typed = isinstance(source, str) and "{" not in source
+    words = {"male", "female", "männlich", "weiblich"} if typed else set()
+    return _read_pairs(source, (_MALE_HEADS - words, _FEMALE_HEADS - words), MAX_LIST_WORDS)
 
 
 def read_dictionary(source: bytes | str) -> tuple[Pair, ...]:
@@ -220,13 +223,15 @@ def read_dictionary(source: bytes | str) -> tuple[Pair, ...]:
 
 
 def read_words(source: bytes | str) -> tuple[str, ...]:
-    """Read one list. A header such as “word” is skipped, with all above it."""
+    """Read one list. Under a header such as “word”, only that column counts."""
 
     def from_rows(rows: Rows) -> tuple[str, ...]:
-        filled = [[cell for cell in row if cell] for _, row in rows]
-        heads = [i for i, row in enumerate(filled[:5]) if " ".join(row).lower() in _WORD_HEADS]
-        return split_words(
-            " ".join(cell for row in filled[max(heads, default=-1) + 1 :] for cell in row)
-        )
+        table = [row for _, row in rows]
+        for position, header in enumerate(table[:5]):
+            for column, name in enumerate(header):
+                if name.lower() in _WORD_HEADS:
+                    table = [row[column : column + 1] for row in table[position + 1 :]]
+                    return split_words(" ".join(cell for row in table for cell in row))
+        return split_words(" ".join(cell for row in table for cell in row))
 
     return _read(source, from_rows, words_from_json)

@@ -9,7 +9,14 @@ from bias_core.errors import InputError
 from bias_core.lexicon.benchmarks import authors_lexicon
 from bias_core.lexicon.cells import as_text, check_length
 from bias_core.lexicon.classes import CLASSES
-from bias_core.lexicon.pack import Lexicon, Occupation, Stereotype, WeatLists, load_lexicon
+from bias_core.lexicon.pack import (
+    Lexicon,
+    Occupation,
+    Stereotype,
+    WeatLists,
+    load_lexicon,
+    male_first,
+)
 from bias_core.lexicon.readers import parse_json, words_from_json
 from bias_core.vocabulary import Pair
 
@@ -98,6 +105,8 @@ class UserLists:
                 raise InputError(
                     f"“{min(both)}” is on both sides of the {name} pairs: keep it on one."
                 )
+            if pairs:  # Bolukbasi's own list puts the female word first, which would flip the axes.
+                changes[name] = male_first(base, pairs)
         changed = ", ".join(changes).replace("_", " ")
         name = self.name or f"{base.list_set}, with your own {changed}"
         return replace(base, **changes, list_set=name, private=True)

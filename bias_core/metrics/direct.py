@@ -93,7 +93,7 @@ METRICS = (
         _professions,
         live=True,
         gendered=False,
-        scored_on=("definitional",),
+        scored_on=("definitional", "professions"),
     ),
     _DIRECT(
         "direct-bias",

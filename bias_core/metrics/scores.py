@@ -92,7 +92,14 @@ def _metric(score: Score, summary: str, citation: str, ideal: float) -> Metric:
     name, compute = score.__name__, partial(_measure, score=score)
     scored_on = ("definitional", "stereotypes")
     return Metric(
-        name, name.upper(), summary, citation, "further", compute, ideal, scored_on=scored_on
+        name,
+        name.upper(),
+        f"{summary[:-1]}, on unit vectors.",
+        citation,
+        "further",
+        compute,
+        ideal,
+        scored_on=scored_on,
     )
 
 

@@ -8,13 +8,13 @@ import jinja2
 
 from bias_core.charts.figure import Figure
 from bias_core.charts.findings import association_chart, movement_chart
-from bias_core.comparison import Comparison, show_p
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
 from bias_core.explore import story
 from bias_core.explore.movement import example_entries
 from bias_core.paths import ASSETS
 from bias_core.recipe import recipe_text
+from bias_core.table import Comparison, show_p
 from bias_core.version import VERSION
 
 _TEMPLATES = jinja2.Environment(

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import secrets
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,13 +64,13 @@ def convert(
 ) -> None:
     """Build the copy of `source` at `target`, which appears whole or not at all."""
     before, abandoned = stamp(source), threading.Event()
-    with Scratch(target.parent) as folder, ThreadPoolExecutor(1) as pool:
+    with Scratch(target.parent) as folder, ThreadPoolExecutor(2) as pool:
         reading = Reading(folder)
         checksum = pool.submit(_sha256, source, abandoned)
         try:
             rows = read_rows(source, reading, progress, member=member, trust_pickle=trust_pickle)
             with (folder / "vectors.f32").open("wb") as file:
-                words, dimensions, bit_sum = _write_usable(rows, file, reading)
+                words, dimensions, bit_sum = _write_usable(rows, file, reading, pool)
         except BaseException as error:
             abandoned.set()
             if isinstance(error, InputError) and not isinstance(error, ChooseMember):
@@ -99,12 +100,15 @@ def convert(
         os.rename(folder, target)
 
 
-def _write_usable(rows: Blocks, file: IO[bytes], reading: Reading) -> tuple[list[str], int, int]:
+def _write_usable(
+    rows: Blocks, file: IO[bytes], reading: Reading, pool: ThreadPoolExecutor
+) -> tuple[list[str], int, int]:
     """Write each word's first usable row, and note all that is left out."""
     kept: dict[str, None] = {}
     repeated: list[str] = []
     unusable: list[str] = []
     total = dimensions = bit_sum = 0
+    writing = pool.submit(file.write, b"")
     for words, matrix in rows:
         total += len(words)
         dimensions = matrix.shape[1]
@@ -128,7 +132,9 @@ def _write_usable(rows: Blocks, file: IO[bytes], reading: Reading) -> tuple[list
                 kept[word] = None
         block = np.ascontiguousarray(matrix if usable.all() else matrix[usable], "<f4")
         bit_sum += _bit_sum(block)
-        file.write(block.data)
+        writing.result()
+        writing = pool.submit(file.write, block.data)  # While the next block is parsed.
+    writing.result()
     if not kept:
         raise InputError("it holds no usable vector: export the vectors again")
     reading.notices += _notices(reading.promised, total, repeated, unusable, list(kept))
@@ -181,12 +187,14 @@ def open_converted(folder: Path, name: str, *, private: bool = False) -> Embeddi
         intact = untouched or _bit_sum(matrix) == record["bit_sum"]
         intact = intact and hashlib.sha256(word_list).hexdigest() == record["words_sha256"]
         subwords = record["subwords"]
+        # Cached results hold names, so two visitors must not share them even for equal files.
+        owner = f"#{secrets.token_hex(8)}" if private else ""
         embedding = Embedding(
             name,
             Vocabulary(json.loads(word_list)),
             shape[1],
             matrix.__getitem__,
-            record["sha256"] + (f"/{record['member']}" if record["member"] else ""),
+            record["sha256"] + (f"/{record['member']}" if record["member"] else "") + owner,
             tuple(record["notices"]),
             record.get("credit", ""),
             private,

@@ -116,7 +116,7 @@ def stated_language(name: str) -> str | None:
 
 def version(name: str) -> str:
     """Return a token that changes when a library name comes to mean other vectors."""
-    return read_record(_folder(name)).get("sha256", "") if name in added_names() else ""
+    return str(read_record(_folder(name)).get("written")) if name in added_names() else ""
 
 
 def open_embedding(source: str | Path, progress: Progress = lambda _: None) -> Embedding:

@@ -96,6 +96,13 @@ def _names_columns(fields: list[str], dimensions: int) -> bool:
     return len(fields) >= dimensions and (counting or _numbers(fields) == 0)
 
 
+def _check_column_names(names: list[str]) -> None:
+    """Refuse a column such as “count” among numbered ones, which would swamp every cosine."""
+    odd = [name for name in names if not any(map(str.isdigit, name))]
+    if odd and len(odd) < len(names) / 2:
+        raise InputError(f"its column “{odd[0]}” does not look like a dimension: delete it")
+
+
 def find_layout(head: bytes) -> Layout:
     """Tell the separator, header and columns from the complete lines in `head`."""
     lines = head.decode("utf-8-sig", "replace").split("\n")[:_SAMPLE_LINES]
@@ -135,6 +142,8 @@ def find_layout(head: bytes) -> Layout:
             skipped += 1
         above = [row for row in rows[:skipped] if row]
         named = bool(above) and _names_columns(above[-1], dimensions)
+        if named:
+            _check_column_names(above[-1][first_number - width :][:dimensions])
         # pandas quotes awkward words in tab-separated files; word2vec and GloVe never do.
         quoted = quoted or (named and separator == "\t")
     titles = sum(map(bool, rows[:skipped])) - (named or counts is not None)
@@ -151,7 +160,7 @@ def _columns(rows: list[list[str]], *, spaced: bool) -> tuple[int, int, int]:
         fields = [row[column] for row in rows]
         return sum(not is_number(f) and f not in BLANKS for f in fields) * 2 >= len(fields)
 
-    if textual(0) or (spaced and not any("." in row[0] for row in rows)):
+    if textual(0) or (spaced and not all(is_number(row[0]) and "." in row[0] for row in rows)):
         return 0, 1, width - 1
     if textual(1):
         return 1, 2, width - 2

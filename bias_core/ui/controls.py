@@ -151,11 +151,16 @@ def fit_method(study: Study, method: Method, words: tuple[str, ...] = ()) -> Deb
     return debiaser
 
 
-def debias_controls(study: Study, *, live: bool = True) -> tuple[Debiaser, float]:
+def debias_controls(
+    study: Study, *, live: bool = True, own_words: bool = False
+) -> tuple[Debiaser, float]:
     """Draw method, strength and settings, and fit the method."""
     left, right = st.columns([2, 3], gap="large")
     with left:
         method = choose_method(study)
     with right:
         strength = strength_slider(live=live)
-    return fit_method(study, method), strength
+    words: tuple[str, ...] = ()
+    if own_words and any(isinstance(setting.default, tuple) for setting in method.settings):
+        words = typed_words("Also move these words", "words", ())
+    return fit_method(study, method, words), strength

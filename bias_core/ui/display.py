@@ -7,9 +7,9 @@ import pyarrow as pa
 import streamlit as st
 
 from bias_core.charts.figure import SELECTION, Figure
-from bias_core.comparison import FITTED_MARK, Comparison, Row, is_fitted, show_p
 from bias_core.export import Records, table_csv, table_xlsx
 from bias_core.metrics.metric import Metric
+from bias_core.table import FITTED_MARK, Comparison, Row, is_fitted, show_p
 from bias_core.ui.messages import footnote, literal, offer_download
 
 

@@ -5,20 +5,14 @@ import streamlit as st
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
 from bias_core.charts.findings import STRENGTHS, tradeoff_chart
-from bias_core.comparison import (
-    FITTED_NOTE,
-    TABLES,
-    Comparison,
-    cell,
-    comparison_rows,
-    table_metrics,
-)
+from bias_core.comparison import TABLES, cell, comparison_rows, table_metrics
 from bias_core.debias import METHODS, Debiaser, group_of, methods_for, prepare
 from bias_core.debias.method import MORE, RECOMMENDED, STUDY, THESIS
 from bias_core.explore.movement import ASSOCIATION, association_dots
 from bias_core.metrics import metrics_for
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Study
+from bias_core.table import FITTED_NOTE, Comparison
 from bias_core.ui.controls import choice, debias_controls, method_settings, strength_slider
 from bias_core.ui.display import show_chart, show_footnotes, show_methods_table, show_table
 from bias_core.ui.messages import bullets, explained, footnote, progress_bar
@@ -72,6 +66,8 @@ def tables_tab(study: Study) -> None:
             progress(len(comparison.rows) / (len(debiasers) + 1))
     footnote("★ marks each column's best value. Methods run with their default settings.")
     show_footnotes(comparison, f"table-{table}")
+    with st.expander("What each fit found", type="compact"):
+        bullets(comparison.method_notes() or ["Nothing to note."])
     bullets(
         f"{metric.name}: {metric.summary} {metric.direction.capitalize()}." for metric in metrics
     )

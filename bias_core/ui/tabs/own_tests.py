@@ -7,17 +7,17 @@ import streamlit as st
 
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
-from bias_core.comparison import show_p
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot
 from bias_core.lexicon.cells import MAX_LIST_BYTES, split_words
 from bias_core.lexicon.language import check_list_language
-from bias_core.lexicon.pack import WeatLists
+from bias_core.lexicon.pack import WeatLists, male_first
 from bias_core.lexicon.readers import read_pairs, read_weat
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.metrics.weat import NO_SPREAD, run_weat
 from bias_core.study import Study
+from bias_core.table import show_p
 from bias_core.text import quoted
 from bias_core.ui.controls import debias_controls
 from bias_core.ui.display import show_chart, show_table
@@ -83,14 +83,7 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
             for name, f in named
         )
     )
-    footnote(
-        *(
-            f"“{w}” is read as “{e}”."
-            for _, f in named
-            for w, e in zip(f.words, f.entries, strict=True)
-            if w != e
-        )
-    )
+    footnote(*(note for found in result.lists for note in found.respellings()))
     if result.effect_size is None or result.interval is None:
         raise InputError(NO_SPREAD)
     first, second, third = st.columns(3)
@@ -121,9 +114,9 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
     without, word = result.without_each_word(), result.decisive_word()
     bullets(
         [
-            "X lies nearer to A, and Y to B, than chance would have it."
+            "X leans further toward A than Y does, by more than chance would explain."
             if result.p_value < 0.05
-            else "These words do not show that X lies nearer to A than Y does. "
+            else "These words do not show that X leans further toward A than Y does. "
             "That does not make the embedding unbiased.",
             f"The result hangs most on “{word}”: without it, the effect size is "
             f"{without[word]:.2f}.",
@@ -157,17 +150,20 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
 def weat_tab(study: Study) -> None:
     """Build and run a WEAT."""
     start = own_lists(study).weat or study.lexicon.tests["career-family"]
-    st.markdown("Do the words of X lie nearer to A, and those of Y nearer to B?")
+    st.markdown("Do the words of X lean further toward A, and away from B, than those of Y?")
     typed = []
     for column, (side, label) in zip(st.columns(4), _BOXES.items(), strict=True):
         with column:
-            typed.append(box(study, label, " ".join(getattr(start, side))))
+            words = getattr(start, side)
+            text = box(study, label, ", ".join(words))
+            # An uploaded phrase stays one entry, as it does on the command line.
+            typed.append(words if text == ", ".join(words) else split_words(text))
     with st.expander("Upload the four lists", type="compact"):
         label = "txt, CSV, xlsx or JSON with columns, rows or keys X, Y, A and B"
         on_upload(
             label, "weat", lambda data: keep_lists(replace(own_lists(study), weat=read_weat(data)))
         )
-    x, y, a, b = map(split_words, typed)
+    x, y, a, b = typed
     if (x, y, a, b) != (start.x, start.y, start.a, start.b):
         keep_lists(replace(own_lists(study), weat=WeatLists(x, y, a, b)))
     _weat_results(study, WeatLists(x, y, a, b))
@@ -191,7 +187,7 @@ def pairs_tab(study: Study) -> None:
         keep_lists(replace(own_lists(study), pairs=pairs))
     check_list_language([word for pair in pairs for word in pair], study.lexicon.language)
     study, embedding = _tested(study)
-    result = run_pair_test(embedding, pairs, study.lexicon.attributes)
+    result = run_pair_test(embedding, male_first(study.lexicon, pairs), study.lexicon.attributes)
     found, wpeat, spread = result.pairs, result.wpeat(), result.spread()
     dropped = (
         f" A pair drops whole if a word is missing: {quoted(found.missing, 20)}."
@@ -199,6 +195,7 @@ def pairs_tab(study: Study) -> None:
         else ""
     )
     footnote(f"{len(found)} of {len(pairs)} pairs found.{dropped}")
+    footnote(*study.vocabulary.select(found.words).respellings())
     first, second, third = st.columns(3)
     for column, label, figure in (
         (first, "WPEAT per pair", wpeat),
