@@ -19,6 +19,8 @@ def main() -> None:
     """Draw one page."""
     st.set_page_config("bias-core", str(ASSETS / "logo.svg"), "wide")
     st.logo(str(ASSETS / "logo.svg"))
+    # The theme has no setting for this, and a laptop needs the room for the chart.
+    st.html("<style>.stMainBlockContainer { padding-top: 3.2rem; }</style>")
     sections = {
         section: [
             st.Page(APP_ROOT / "pages" / f"{name}.py", title=title, default=name == "overview")

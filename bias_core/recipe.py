@@ -9,7 +9,7 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.lexicon.cells import as_text
 from bias_core.lexicon.readers import parse_json
-from bias_core.lexicon.saved import check_version, lists_from_json, whole
+from bias_core.lexicon.saved import check_version, lists_from_json, reading_own, whole
 from bias_core.store.library import open_embedding
 from bias_core.study import Study
 from bias_core.version import VERSION
@@ -69,7 +69,7 @@ def follow_recipe(
     """Return the debiaser and strength that a recipe describes, after checking its checksums."""
     recipe = parse_json(as_text(data))
     check_version(recipe, "bias_core_recipe", FORMAT_VERSION, "a recipe")
-    try:
+    with reading_own("recipe"):
         if source.checksum != recipe["source"]["sha256"]:
             raise _other_vectors(recipe["source"])
         study = Study(source, lists_from_json(recipe["lists"]).lexicon(recipe["language"]))
@@ -84,9 +84,3 @@ def follow_recipe(
             for name, value in recipe["settings"].items()
         }
         return prepare(study, recipe["method"], settings), float(recipe["strength"])
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(
-            f"The recipe is damaged near {str(error)[:40]}: export it again."
-        ) from error

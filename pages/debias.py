@@ -42,8 +42,8 @@ def on_request(debiaser: Debiaser, strength: float) -> None:
 def following_the_slider(debiaser: Debiaser, entries: tuple[str, ...]) -> None:
     """Draw all that depends on the strength."""
     strength = strength_slider()
-    figures = st.container()
-    with explained():  # The browser draws the chart while the figures are worked out.
+    chart, figures = st.columns([3, 1])
+    with chart, explained():  # The browser draws the chart while the figures are worked out.
         show_chart(movement_chart(debiaser, strength, entries), "movement")
     comparison = live_comparison(debiaser, strength)
     with figures:
@@ -65,7 +65,10 @@ def page() -> None:
     with left:
         method = choose_method(study)
     with right:
-        hint = "A person noun brings its counterpart. The thesis's methods also move these words."
+        hint = (
+            "A hollow mark shows where a word started. A person noun brings its counterpart. "
+            "The thesis's methods also move the words that you type here."
+        )
         entries = typed_words("Words to follow", "words", example_entries(study), hint)
     typed = split_words(st.session_state["words"])
     singles = [word for word in typed[:MOST_LINES] if "/" not in word]

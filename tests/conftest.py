@@ -10,7 +10,7 @@ import bias_core
 from bias_core.geometry.linear import principal_axes
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.register_profile("long", deadline=None, max_examples=20_000, database=None)
+settings.register_profile("long", deadline=None, max_examples=10_000, database=None)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

@@ -34,7 +34,9 @@ def _spec(
         "line:N",
         sort=None,
         title=None,
-        axis=alt.Axis(labelLimit=260, labelOverlap=False, grid=True),
+        axis=alt.Axis(
+            labelLimit=260, labelOverlap=False, labelFlush=False, labelBaseline="middle", grid=True
+        ),
     )
     looks, rows = group_channels(groups), base().encode(y=line)
     tooltip = ["word:N", alt.Tooltip("value:Q", format=".3f")]

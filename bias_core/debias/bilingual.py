@@ -59,6 +59,7 @@ DE_ALIGN = _BILINGUAL(
     "DeAlign",
     "Debiases the English partner and aligns the two languages again.",
     fit=partial(_fit, debias_english=True, anchor=None),
+    fitted_on=("occupations",),
     only_cross_lingual="Aligning is a rotation, which cannot change a score within German: no "
     "German vector moves, so the chart and figures show German against English.",
 )

@@ -1,7 +1,8 @@
 """The file that holds a user's lists, which recipes embed too."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -134,10 +135,21 @@ def check_version(data: Any, marker: str, known: int, what: str) -> None:
         raise InputError(f"This is {what} from a newer bias-core: upgrade to open it.")
 
 
+@contextmanager
+def reading_own(what: str) -> Iterator[None]:
+    """Report JSON of ours whose structure has been damaged."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"The {what} is damaged near {str(error)[:40]}: save it again.") from error
+
+
 def lists_from_json(data: Any) -> UserLists:
     """Read what `UserLists.to_json` wrote."""
     check_version(data, "bias_core_lists", FORMAT_VERSION, "a file of lists")
-    try:
+    with reading_own("file of lists"):
         return UserLists(
             load_lexicon(data["language"]).language,
             LIST_SETS[LIST_SETS.index(data.get("base", "default"))],
@@ -146,12 +158,6 @@ def lists_from_json(data: Any) -> UserLists:
             _pairs(data.get("pairs", [])),
             str(data.get("name", "")),
         )
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(
-            f"The file of lists is damaged near {str(error)[:40]}: save it again."
-        ) from error
 
 
 def read_lists(data: bytes) -> UserLists:

@@ -13,7 +13,7 @@ from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check
 from bias_core.store.word2vec_binary import read_binary
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_HEADER = re.compile(rb"\d{1,20} (\d{1,20}) ?\r?\n")
+_HEADER = re.compile(rb"\d{1,20} \d{1,20} ?\r?\n")
 _OTHER_KINDS = {
     rb"(?is)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|head)": (
         "this is a web page, not a vector file: download the file itself, not the page about it"
@@ -60,11 +60,15 @@ def _is_binary(head: bytes) -> bool:
     header = _HEADER.match(head)
     if header is None:
         return False
-    body = head[header.end() : header.end() + 50_000]
-    if re.match(rb"\s*[^\n]*?([ \t]+[-+\d.,eEnaif]+){2}[ \t]*\r?(\n|$)", body[:2000]):
+    body = head[header.end() : header.end() + 2000]
+    if b"\0" in body:
+        return True
+    if re.match(rb"\s*[^\n]*?([ \t]+[-+\d.,eEnaif]+){2}([ \t]*\r?\n|[ \t\r+-]*$)", body):
         return False
-    first_row = body.partition(b" ")[2][: 4 * int(header[1])]
-    return bool(_CONTROL_BYTES.search(first_row)) or not first_row.isascii()
+    # Where the first row of a text file is faulty, it still holds nothing but plain characters.
+    return bool(_CONTROL_BYTES.search(body)) or not all(
+        line.partition(b" ")[2].isascii() for line in body.split(b"\n")
+    )
 
 
 def _read_pickle(path: Path, reading: Reading, *, trusted: bool) -> Blocks:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from bias_core.debias import Debiaser, group_of, methods_for, prepare
-from bias_core.debias.method import Method, Setting
+from bias_core.debias.method import RECOMMENDED, Method, Setting
 from bias_core.errors import InputError
 from bias_core.lexicon.cells import split_words
 from bias_core.paths import ASSETS
@@ -146,7 +146,7 @@ def fit_method(study: Study, method: Method, words: tuple[str, ...] = ()) -> Deb
         with st.spinner(literal(f"Fitting {method.name}"), show_time=True):
             debiaser = prepare(study, method.id, settings)
             notes = debiaser.edit.notes
-        footnote(method.summary, f"({method.citation})", *notes)
+        footnote(method.summary, f"({method.citation})" * (method.group != RECOMMENDED), *notes)
     st.session_state["last_debiaser"] = debiaser
     return debiaser
 

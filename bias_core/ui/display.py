@@ -77,20 +77,20 @@ def show_table(records: Records, name: str, description: str) -> None:
 
 def show_headlines(metrics: Sequence[Metric], before: Row, after: Row) -> None:
     """Draw headline figures, each with its change from the original."""
-    for column, metric in zip(st.columns(len(metrics)), metrics, strict=True):
+    for metric in metrics:
         old, new = before.cells[metric.id].value, after.cells[metric.id].value
         label = metric.name + (FITTED_MARK if is_fitted(after.debiaser, metric) else "")
         hint = literal(
             after.cells[metric.id].reason or f"{metric.summary} {metric.direction.capitalize()}."
         )
         if old is None or new is None:
-            column.metric(label, None, help=hint, border=True)
+            st.metric(label, None, help=hint, border=True)
             continue
         same, better = (
             metric.show(old) == metric.show(new),
             metric.badness(new) < metric.badness(old),
         )
-        column.metric(
+        st.metric(
             label,
             metric.show(new),
             "no change" if same else f"{'better' if better else 'worse'}, was {metric.show(old)}",

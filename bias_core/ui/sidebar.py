@@ -58,6 +58,7 @@ def _with_partner(study: Study, names: list[str]) -> Study:
 def sidebar() -> None:
     """Draw the sidebar, and leave its choice for `current_study`."""
     with st.sidebar:
+        st.markdown(f":small[**{CAVEAT}**]")
         try:
             names = embedding_names()
             study = _choose(names)
@@ -74,4 +75,3 @@ def sidebar() -> None:
             visitor().study = _with_partner(study, names) if study.gendered else study
         except InputError as error:
             visitor().study = InputError(str(error))
-        st.markdown(f"**{CAVEAT}**")
