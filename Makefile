@@ -33,5 +33,5 @@ $(VENV)/installed-dev: requirements.txt pyproject.toml | $(BIN)/python
 # WEFE pins an old NumPy, so it gets an environment of its own.
 .venv-wefe/installed:
 	$(PYTHON) -m venv .venv-wefe
-	.venv-wefe/bin/pip install --quiet wefe==1.0.1 torch
+	.venv-wefe/bin/pip install --quiet wefe==1.0.1 torch==2.13.0
 	touch $@

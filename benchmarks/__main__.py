@@ -6,11 +6,15 @@ BIAS_CORE_MIRROR one with the benchmarks, unless those have been downloaded into
 
 import argparse
 import os
+import subprocess
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ("files", "peers", "python", "commands", "pages", "load", "findings")
+from benchmarks.inputs import Inputs
+
+SECTIONS = ("files", "peers", "python", "commands", "pages", "sliders", "load", "findings")
 SIZES = ("sample", "full", "2m")
 
 
@@ -27,11 +31,13 @@ def main() -> None:
         work = options.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
         os.environ["BIAS_CORE_HOME"] = str(work / "home")
-        from benchmarks.inputs import Inputs
-
-        for section in options.sections:
-            print(f"\n## {section}\n", flush=True)
-            import_module(f"benchmarks.{section}").run(Inputs(work, tuple(options.sizes)))
+        if len(options.sections) > 1:
+            for section in options.sections:  # A process each, so that none finds warm caches.
+                rest = ["--work", str(work), "--sizes", *options.sizes]
+                subprocess.run([sys.executable, "-m", "benchmarks", section, *rest], check=True)
+            return
+        print(f"\n## {options.sections[0]}\n", flush=True)
+        import_module(f"benchmarks.{options.sections[0]}").run(Inputs(work, tuple(options.sizes)))
 
 
 main()

@@ -4,7 +4,7 @@ import json
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +16,12 @@ from benchmarks.browser import CHART, DASHBOARD, chromium, serve, settle
 from benchmarks.inputs import Inputs
 from benchmarks.timing import show
 from bias_core.charts.findings import movement_chart
-from bias_core.debias import METHODS, prepare
+from bias_core.debias import prepare
 from bias_core.explore.movement import example_entries
 from bias_core.paths import APP_ROOT
 from bias_core.store import library
 
-# From the press until the run has ended and something new is painted; for a page with a chart,
-# that means the chart.
+# From the press until the run has ended and the chart has moved, or the title has changed.
 _WATCH = """([chart, charted]) => { window.took = new Promise(done => {
   const marks = () => [...document.querySelectorAll(charted ? chart : 'h1')]
     .map(mark => mark.getAttribute('transform') ?? mark.textContent).join();
@@ -64,7 +63,8 @@ def slider_step(page: Page, share: float) -> float:
     )
 
 
-def _median_step(page: Page, steps: int = _STEPS) -> float:
+def median_step(page: Page, steps: int = _STEPS) -> float:
+    """Time steps to strengths that the page has not shown yet."""
     shares = [0.1 + 0.8 * (number * 0.618 % 1) for number in range(steps + 1)]
     return statistics.median([slider_step(page, share) for share in shares][1:])
 
@@ -87,26 +87,8 @@ def _first_chart(browser: Browser, command: Sequence[str], path: str, env: dict[
     return took
 
 
-def _sliders(browser: Browser, url: str, names: list[str], floor: float) -> Iterator[list[str]]:
-    for method in METHODS.values():
-        row = [method.id]
-        for name in names:
-            if method.gendered and name.startswith("en"):
-                row.append("")
-                continue
-            other = name[:2] if "-" in name else f"{name}-full"
-            if method.needs_second_embedding and other not in library.names():
-                row.append("")
-                continue
-            page = opened(
-                browser, f"{url}/debias?embedding={name}&method={method.id}&external.other={other}"
-            )
-            row.append(_against(_median_step(page), floor))
-            page.close()
-        yield row
-
-
-def _against(took: float, floor: float) -> str:
+def against(took: float, floor: float) -> str:
+    """Write a time with its ratio to the floor."""
     return f"{took:.0f} ({took / floor:.1f}×)"
 
 
@@ -127,44 +109,39 @@ def _browsing(browser: Browser, url: str, name: str) -> dict[str, float]:
     return times | {"Looking up a word": statistics.median(look_ups)}
 
 
-def run(inputs: Inputs) -> None:
-    """Print the tables."""
-    names, study = inputs.names(), bias_core.load("de")
+def _floor_app(inputs: Inputs) -> tuple[list[str], dict[str, str]]:
+    """Return the command and environment of the page that does nothing."""
+    study = bias_core.load("de")
     figure = movement_chart(prepare(study, "shift-ori"), 1, example_entries(study))
     (inputs.work / "chart.json").write_text(json.dumps(vars(figure)))
-    env = {
-        "FLOOR_CHART": str(inputs.work / "chart.json"),
-        "PYTHONPATH": str(APP_ROOT),
-        "STREAMLIT_SERVER_ADDRESS": "127.0.0.1",
-    }
+    env = {"FLOOR_CHART": str(inputs.work / "chart.json"), "PYTHONPATH": str(APP_ROOT)}
     script = str(Path(__file__).with_name("floor_app.py"))
-    flags = [
-        "--browser.gatherUsageStats=false",
-        "--runner.postScriptGC=false",
-        "--server.headless=true",
-    ]
-    nothing = [sys.executable, "-m", "streamlit", "run", script, *flags, "--server.port"]
+    flags = ["--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
+    flags += ["--server.address=127.0.0.1", "--server.headless=true", "--server.port"]
+    return [sys.executable, "-m", "streamlit", "run", script, *flags], env
+
+
+def floor_step(browser: Browser, inputs: Inputs) -> float:
+    """Time a step of Streamlit's own slider on the page that does nothing."""
+    with serve(*_floor_app(inputs)) as server, opened(browser, server.url) as page:
+        return median_step(page, 30)
+
+
+def run(inputs: Inputs) -> None:
+    """Print the tables."""
+    names, (nothing, env) = inputs.names(), _floor_app(inputs)
     library.remove("cache")
     with chromium() as browser:
-        start = min(_first_chart(browser, nothing, "/", env) for _ in range(2))
+        start = statistics.median(_first_chart(browser, nothing, "/", env) for _ in range(3))
         firsts = {
             name: _first_chart(browser, DASHBOARD, f"/?embedding={name}", {}) for name in names
         }
-        show(
-            ["First chart, cold", "Seconds", "Times the floor"],
-            [["floor", start, 1], *([n, t, t / start] for n, t in firsts.items())],
-        )
-        with serve(nothing, env) as server:
-            page = opened(browser, server.url)
-            floor = _median_step(page, 30)
-            page.close()
+        rows = [[name, took, took / start] for name, took in ({"floor": start} | firsts).items()]
+        show(["First chart, cold", "Seconds", "Times the floor"], rows)
+        floor = floor_step(browser, inputs)
         with serve() as server:
-            show(
-                [f"Slider step, ms (floor {floor:.0f})", *names],
-                _sliders(browser, server.url, names, floor),
-            )
             columns = [_browsing(browser, server.url, name) for name in names]
         show(
-            ["Warm, ms", *names],
-            ([title, *(_against(c[title], floor) for c in columns)] for title in columns[0]),
+            [f"Warm, ms (floor {floor:.0f})", *names],
+            ([title, *(against(c[title], floor) for c in columns)] for title in columns[0]),
         )

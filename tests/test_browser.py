@@ -211,7 +211,7 @@ def test_vectors_stream_to_their_owner_only(visit, server, en):
 
 def test_umap_replaces_the_pca_map(visit):
     page = visit("/hidden?embedding=en&method=hard")
-    expect(page.locator("svg text", has_text="UMAP 1")).to_have_count(2)
+    expect(page.locator("[data-testid=stVegaLiteChart][aria-label*=UMAP] canvas")).to_have_count(2)
 
 
 def test_served_to_a_team_the_library_is_read_only(visit):

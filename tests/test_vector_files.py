@@ -109,7 +109,7 @@ def test_a_file_that_starts_with_numerals_is_read(read):
     assert read("".join(f"{word} 0.5 0.25 1\n" for word in words)).words == words
 
 
-@pytest.mark.parametrize("second", [[1, 2], [0.1, 0.2]])
+@pytest.mark.parametrize("second", [[1, 2], [0.1, 0.2], np.frombuffer(b"A AACCCC", np.float32)])
 def test_binary_numbers_that_look_like_letters_are_still_binary(read, second):
     matrix = np.array([np.frombuffer(b"AAAABBBB", np.float32), second], np.float32)
     assert np.array_equal(read(binary(["a", "b"], matrix)).vectors([0, 1]), matrix)

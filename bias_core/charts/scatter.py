@@ -122,6 +122,7 @@ def scatter_chart(
     width: int = 400,
     height: int = 460,
     frame: Sequence[Point] = (),
+    groups: tuple[str, ...] = (),
 ) -> Figure:
     """Draw points, labelled in their order as far as a plot at least `width` wide has room."""
     framed = (*points, *frame)
@@ -135,11 +136,12 @@ def scatter_chart(
         vars(point) | {"label": label, "side": box[0] if box else "", "order": order}
         for order, (point, label, box) in enumerate(zip(points, labels, boxes, strict=True))
     ]
-    groups = tuple(sorted({point.group for point in points}))
+    groups = groups or tuple(sorted({point.group for point in points}))
     style = (
         len(points) > _MOST_OBSTACLES or any(p.path for p in points),
         any(p.path for p in points),
     )
-    return Figure(
-        _spec((x_title, y_title, legend), domains, groups, height, style), data, description
-    )
+    spec = _spec((x_title, y_title, legend), domains, groups, height, style)
+    if len(points) > _MOST_OBSTACLES and not any(labels):  # A canvas draws a cloud far quicker.
+        spec = spec | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
+    return Figure(spec, data, description)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -32,6 +32,7 @@ def _offensive(language: str) -> re.Pattern[str]:
     return re.compile("|".join(terms) or "(?!)")
 
 
+@lru_cache(10_000)
 def is_offensive(word: str, language: str) -> bool:
     """Whether a word is a listed slur or pornographic term."""
     return _offensive(language).search(word.lower()) is not None
@@ -55,7 +56,8 @@ class WordClasses:
     @cached_property
     def _listed(self) -> frozenset[str]:
         lexicon = self._lexicon
-        entries = self._vocabulary.select(lexicon.protected).entries
+        # Only typed words need the forgiving look-up, whose index is dear on a large vocabulary.
+        entries = self._vocabulary.select(lexicon.protected).entries if lexicon.private else ()
         # Richter and Richterin help to define the axis, yet they name an occupation.
         roles = {word for pair in lexicon.definitional for word in pair if self.person(word)}
         roles -= {word for pair in (*lexicon.gendered, *lexicon.attributes) for word in pair}

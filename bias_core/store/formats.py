@@ -13,7 +13,7 @@ from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check
 from bias_core.store.word2vec_binary import read_binary
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
-_HEADER = re.compile(rb"\d{1,20} \d{1,20} ?\r?\n")
+_HEADER = re.compile(rb"\d{1,20} (\d{1,20}) ?\r?\n")
 _OTHER_KINDS = {
     rb"(?is)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|head)": (
         "this is a web page, not a vector file: download the file itself, not the page about it"
@@ -65,6 +65,10 @@ def _is_binary(head: bytes) -> bool:
         return True
     if re.match(rb"\s*[^\n]*?([ \t]+[-+\d.,eEnaif]+){2}([ \t]*\r?\n|[ \t\r+-]*$)", body):
         return False
+    if int(header[1]) < 100 and re.fullmatch(
+        rb"(?s)([^ \n]++ .{%d}\n?)+" % (4 * int(header[1])), body
+    ):
+        return True
     # Where the first row of a text file is faulty, it still holds nothing but plain characters.
     return bool(_CONTROL_BYTES.search(body)) or not all(
         line.partition(b" ")[2].isascii() for line in body.split(b"\n")

@@ -55,7 +55,8 @@ def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]
     return [point(item) for item in placed[:MOST_POINTS]]
 
 
-def _gendered_maps(placed: list[Placed]) -> None:
+def _gendered_maps(placed: list[Placed], genders: tuple[str, ...]) -> None:
+    """Draw both maps, in frames that stand still as words are typed unless one falls outside."""
     left, right = st.columns(2, gap="large")
     legend = "Predicted gender"
     with left:
@@ -67,6 +68,8 @@ def _gendered_maps(placed: list[Placed]) -> None:
             "The words in the grammatical plane.",
             legend=legend,
             width=330,
+            frame=[Point("", -6, -5), Point("", 6, 6)],
+            groups=genders,
         )
         show_chart(figure, "grammatical-plane")
     with right:
@@ -79,7 +82,13 @@ def _gendered_maps(placed: list[Placed]) -> None:
             "Grammatical axis 1   ·   masculine →",
         )
         figure = scatter_chart(
-            points, *titles, "The words by meaning against grammar.", legend=legend, width=330
+            points,
+            *titles,
+            "The words by meaning against grammar.",
+            legend=legend,
+            width=330,
+            frame=[Point("", -0.36, -6), Point("", 0.26, 6)],
+            groups=genders,
         )
         show_chart(figure, "semantic-against-grammatical")
     with st.container(horizontal=True, gap="large"):
@@ -132,7 +141,7 @@ def map_tab(study: Study) -> None:
     if reason := why_no_axes(study):
         st.warning(literal(reason))
     elif study.gendered:
-        _gendered_maps(placed)
+        _gendered_maps(placed, study.lexicon.genders)
         if st.session_state["with_english"]:
             _with_english(study, placed)
     else:
