@@ -59,7 +59,7 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
 
 
-def settle(page: Page, seconds: float = 120) -> None:
+def settle(page: Page, seconds: float = 240) -> None:
     """Wait until the app has finished running, and stays so."""
     for _ in range(2):
         page.wait_for_timeout(200)

@@ -174,10 +174,15 @@ def test_an_upload_is_private_and_can_be_removed(visit, tmp_path, uploads):
     stranger = visit("/words?embedding=upload:+secret&words=Geheimwort")
     expect(stranger.get_by_text("which is not here")).to_be_visible()
     expect(stranger.get_by_text("“Geheimwort” is not in the embedding")).to_be_visible()
-    assert list(uploads.rglob("vectors.f32"))
+    assert list(uploads.glob("bias-core-uploads-*"))
+    assert not list(uploads.rglob(".scratch-*"))
+    page.get_by_role("link", name="Words").click()
+    page.get_by_role("textbox", name="Words").fill("geheimwort")
+    page.get_by_role("textbox", name="Words").press("Enter")
+    expect(page.get_by_text("is read as the entry “Geheimwort”")).to_be_visible()
+    page.get_by_role("link", name="Embeddings").click()
     page.get_by_role("button", name="Remove upload: secret").click()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("300 dimensions")
-    assert not list(uploads.rglob("vectors.f32"))
 
 
 def test_an_uploaded_test_runs_and_is_saved_with_the_lists(visit, tmp_path):

@@ -137,8 +137,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         help="word2vec text; binary for .bin",
     )
 
-    command("methods", "measuring.methods", "list the methods and their settings")
-    command("metrics", "measuring.metrics", "list the metrics and tables")
+    command("methods", "listing.methods", "list the methods and their settings")
+    command("metrics", "listing.metrics", "list the metrics and tables")
 
     add = command("add", "library.add", "copy a vector file into the library").add_argument
     add("file", type=Path, metavar="FILE")

@@ -6,8 +6,8 @@ from typing import Any
 
 from bias_core import api
 from bias_core.cli.output import notify, progress_bar, show
-from bias_core.comparison import TABLES, choose_metrics, comparison_rows
-from bias_core.debias import METHODS, Debiaser, prepare_all, recommended
+from bias_core.comparison import choose_metrics, comparison_rows
+from bias_core.debias import Debiaser, prepare_all, recommended
 from bias_core.errors import InputError
 from bias_core.explore.placement import lookup_notes, why_no_axes
 from bias_core.export import check_target, export, export_notices, outputs, table_csv, table_xlsx
@@ -229,42 +229,3 @@ def debias(options: Namespace) -> None:
         {"files": list(map(str, files)), "notices": notices},
         "\n".join(f"Wrote {file}" for file in files),
     )
-
-
-def methods(options: Namespace) -> None:
-    """List the methods."""
-    data = [
-        {
-            "id": m.id,
-            "group": m.group,
-            "summary": m.summary,
-            "citation": m.citation,
-            "settings": {s.id: s.default for s in m.settings},
-        }
-        for m in METHODS.values()
-    ]
-    lines = []
-    for method in METHODS.values():
-        lines.append(f"{method.id} ({method.group}; {method.citation})\n  {method.summary}")
-        lines += [
-            f"  --set {s.id}={'' if s.default in (None, ()) else s.default}  {s.label}. {s.help}"
-            for s in method.settings
-        ]
-    show(options, data, "\n".join(lines))
-
-
-def metrics(options: Namespace) -> None:
-    """List the metrics."""
-    languages = {None: "any", True: "de", False: "en"}
-    data = [
-        {
-            "id": m.id,
-            "table": m.table,
-            "language": languages[m.gendered],
-            "direction": m.direction,
-            "summary": m.summary,
-        }
-        for m in METRICS.values()
-    ]
-    text = columns([list(data[0]), *(list(row.values()) for row in data)])
-    show(options, data, f"{text}\n\nTables: {', '.join(TABLES)}, all")

@@ -12,7 +12,6 @@ from bias_core.lexicon.language import choose_language
 from bias_core.lexicon.pack import Lexicon
 from bias_core.lexicon.saved import UserLists
 from bias_core.store import library
-from bias_core.store.scratch import Scratch
 from bias_core.study import Study
 from bias_core.vocabulary import Pair
 
@@ -20,18 +19,10 @@ UPLOAD_PREFIX = "upload: "
 
 
 @dataclass
-class Upload:
-    """An uploaded embedding and the folder that holds it."""
-
-    embedding: Embedding
-    scratch: Scratch
-
-
-@dataclass
 class Visitor:
-    """One visitor's own things. They end with the session, and their folders with them."""
+    """One visitor's own things. They end with the session."""
 
-    uploads: dict[str, Upload] = field(default_factory=dict)
+    uploads: dict[str, Embedding] = field(default_factory=dict)
     lists: dict[str, tuple[UserLists, Lexicon]] = field(default_factory=dict)
     dictionary: tuple[Pair, ...] = ()
     study: Study | InputError | None = None
@@ -56,7 +47,7 @@ def _shared(name: str, _version: str) -> Embedding:
 def embedding_named(name: str) -> Embedding:
     """Open one of `embedding_names`. The browser can never name a path."""
     if name in visitor().uploads:
-        return visitor().uploads[name].embedding
+        return visitor().uploads[name]
     if name not in library.names():
         raise InputError(f"“{name}” is not in the library: choose another embedding.")
     return _shared(name, library.version(name))

@@ -1,4 +1,4 @@
-"""Taking in a visitor's vector file: private, on disk, and gone with their session."""
+"""Taking in a visitor's vector file: private, memory-mapped, and gone with their session."""
 
 import getpass
 import shutil
@@ -15,7 +15,7 @@ from bias_core.store.converted import convert, open_converted
 from bias_core.store.library import name_for
 from bias_core.store.scratch import Scratch
 from bias_core.ui.messages import footnote, literal, progress_bar
-from bias_core.ui.session import UPLOAD_PREFIX, Upload, visitor
+from bias_core.ui.session import UPLOAD_PREFIX, visitor
 
 MOST_UPLOADS = 4
 
@@ -53,10 +53,9 @@ def _convert(scratch: Scratch, source: Path, member: str | None) -> None:
     with progress_bar(f"Reading {source.name}") as progress:
         if not (scratch.path / "copy").exists():  # A rerun may have cut in just after it.
             convert(source, scratch.path / "copy", member=member, progress=progress)
-    visitor().uploads[name] = Upload(
-        open_converted(scratch.path / "copy", name, private=True), scratch
-    )
-    source.unlink()
+    visitor().uploads[name] = open_converted(scratch.path / "copy", name, private=True)
+    # The memory map outlives its file, so nothing stays on disk to be found or cleaned up.
+    scratch.close()
     st.session_state["switch_to"] = name
 
 
@@ -103,10 +102,9 @@ def upload_box() -> None:
         _finish_pending()
     if "upload:error" in state:
         st.error(literal(state["upload:error"]))
-    for name, upload in list(uploads.items()):
-        embedding = upload.embedding
+    for name, embedding in list(uploads.items()):
         facts = f"{name} is ready: {len(embedding):,} words, {embedding.dimensions} dimensions."
         st.success(literal(" ".join([facts, *embedding.notices])))
         if st.button(literal(f"Remove {name}")):
-            uploads.pop(name).scratch.close()
+            del uploads[name]
             st.rerun()
