@@ -107,6 +107,7 @@ def test_what_is_left_out_is_counted(read, content, notice):
 def test_a_file_that_starts_with_numerals_is_read(read):
     words = [".", "...", "0", "1", "1.5", "10", "100", "a"]
     assert read("".join(f"{word} 0.5 0.25 1\n" for word in words)).words == words
+    assert read("1 2\n0.5 1 2\n").words == ["0.5"]
 
 
 @pytest.mark.parametrize("second", [[1, 2], [0.1, 0.2], np.frombuffer(b"A AACCCC", np.float32)])

@@ -123,8 +123,11 @@ def find_layout(head: bytes) -> Layout:
             "choose a word2vec, GloVe, fastText or CSV file"
         )
     width = Counter(map(len, data)).most_common(1)[0][0]
-    word_column, first_number, dimensions = _columns(
-        [row for row in data if len(row) == width], spaced=separator == " " and not quoted
+    full_rows = [row for row in data if len(row) == width]
+    word_column, first_number, dimensions = (
+        (0, 1, width - 1)
+        if stated == width - 1
+        else _columns(full_rows, spaced=separator == " " and not quoted)
     )
     if stated is not None and stated != dimensions:
         if not any(len(row) == stated + 1 for row in data):
