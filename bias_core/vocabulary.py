@@ -27,6 +27,11 @@ def fold(text: str) -> str:
     return _STAR_SIGN.sub("*", text)
 
 
+def respelling(word: str, entry: str) -> str:
+    """Say which entry a word was read as."""
+    return f"“{word}” is read as the entry “{entry}”."
+
+
 @dataclass(frozen=True, eq=False)
 class Selection:
     """The words of a list that an embedding knows, each entry once, and those that it lacks."""
@@ -42,9 +47,7 @@ class Selection:
     def respellings(self) -> list[str]:
         """Say which words were read as another entry."""
         pairs = zip(self.words, self.entries, strict=True)
-        return [
-            f"“{word}” is read as the entry “{entry}”." for word, entry in pairs if word != entry
-        ]
+        return [respelling(word, entry) for word, entry in pairs if word != entry]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from bias_core.errors import InputError
 from bias_core.explore.placement import lookup_notes, place_words, true_gender
 from bias_core.geometry.linear import unit
 from bias_core.geometry.neighbours import top
-from bias_core.lexicon.classes import CLASS_LABELS, CLASSES, PERSON
+from bias_core.lexicon.classes import CLASS_LABELS, PERSON
 from bias_core.study import Study
 
 NEIGHBOURS = 10
@@ -38,7 +38,7 @@ def _kinds(study: Study) -> np.ndarray:
 
 
 def _kind(study: Study, row: int) -> str:
-    word, word_class = study.embedding.words[row], CLASSES[study.classes.of(np.array([row]))[0]]
+    word, word_class = study.embedding.words[row], study.classes.class_at(row)
     if word_class == PERSON and (person := study.classes.person(word)):
         return f"{person.form.split()[0]} person nouns"
     gender = true_gender(study, word) if study.gendered else None

@@ -11,10 +11,10 @@ from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
-from bias_core.lexicon.classes import CLASSES
 from bias_core.lexicon.persons import noun_genders
 from bias_core.study import Study
 from bias_core.text import quoted
+from bias_core.vocabulary import respelling
 
 _MOST_SUGGESTED = 20
 
@@ -94,7 +94,7 @@ def place_words(study: Study, words: Iterable[str]) -> list[Placed]:
     original, placed, unknown = study.embedding, [], 0
     for word in words:
         if (row := study.vocabulary.find(word)) is not None:
-            entry, kind = original.words[row], CLASSES[study.classes.of(np.array([row]))[0]]
+            entry, kind = original.words[row], study.classes.class_at(row)
             known = Placed(word, entry, true_gender=true_gender(study, entry), word_class=kind)
             placed.append(_figures(study, known, original.unit([row])[0]))
         elif original.compose and (vector := original.compose(word)) is not None:
@@ -116,7 +116,7 @@ def lookup_notes(placed: Iterable[Placed]) -> tuple[list[str], list[str]]:
             hint = f" Close: {quoted(item.suggestions)}." if item.suggestions else ""
             unknown.append(f"“{item.word}” is not in the embedding.{hint}")
         elif item.found != item.word:
-            respelled.append(f"“{item.word}” is read as the entry “{item.found}”.")
+            respelled.append(respelling(item.word, item.found))
     return unknown, respelled
 
 

@@ -75,9 +75,13 @@ class WordClasses:
             unicodedata.normalize("NFC", word), self._vocabulary, self._lexicon.language
         )
 
+    def class_at(self, row: int) -> str:
+        """Return one row's class, the user's rulings included."""
+        return CLASSES[self.of(np.array([row]))[0]]
+
     def person_at(self, row: int) -> PersonForm | None:
         """Return the paradigm of a row that is classed as a person noun."""
-        is_person = self.mask(np.array([row]), PERSON)[0]
+        is_person = self.class_at(row) == PERSON
         return self.person(self._vocabulary.words[row]) if is_person else None
 
     def sort(self, word: str) -> str:
