@@ -5,6 +5,7 @@ import streamlit as st
 from bias_core.paths import APP_ROOT, ASSETS
 from bias_core.ui.downloads import ROUTES
 from bias_core.ui.messages import apologise, explained
+from bias_core.ui.panels import add_styles
 from bias_core.ui.sidebar import sidebar
 from bias_core.ui.word_card import card_of_clicked_word
 
@@ -19,8 +20,7 @@ def main() -> None:
     """Draw one page."""
     st.set_page_config("bias-core", str(ASSETS / "logo.svg"), "wide")
     st.logo(str(ASSETS / "logo.svg"))
-    # The theme has no setting for this, and a laptop needs the room for the chart.
-    st.html("<style>.stMainBlockContainer { padding-top: 3.2rem; }</style>")
+    add_styles()
     sections = {
         section: [
             st.Page(APP_ROOT / "pages" / f"{name}.py", title=title, default=name == "overview")

@@ -1,5 +1,6 @@
 // A range input that reports during the drag, which st.slider does not.
 const PATIENCE_MS = 400;
+const AT_REST_MS = 200;
 
 export default function ({ parentElement, data, setStateValue }) {
   const input = parentElement.querySelector("input");
@@ -25,12 +26,16 @@ export default function ({ parentElement, data, setStateValue }) {
     if (data.live || !state.dragging) send();
   };
 
-  // Replacing the address keeps a drag out of the browser's history.
+  // Replacing the address keeps a drag out of the browser's history. It waits until the slider
+  // rests, because browsers are slow at it and limit how often it may be done.
   const remember = () => {
-    const url = new URL(window.location.href);
-    if (url.searchParams.get("strength") === String(current())) return;
-    url.searchParams.set("strength", current());
-    window.history.replaceState(window.history.state, "", url);
+    clearTimeout(state.resting);
+    state.resting = setTimeout(() => {
+      const url = new URL(window.location.href);
+      if (!input.isConnected || url.searchParams.get("strength") === String(current())) return;
+      url.searchParams.set("strength", current());
+      window.history.replaceState(window.history.state, "", url);
+    }, AT_REST_MS);
   };
 
   input.oninput = () => {

@@ -61,7 +61,7 @@ class PairSelection:
     def __len__(self) -> int:
         return len(self.pairs)
 
-    @property
+    @cached_property
     def words(self) -> tuple[str, ...]:
         """Both words of every pair."""
         return tuple(word for pair in self.pairs for word in pair)

@@ -13,7 +13,7 @@ from bias_core.charts.figure import (
     padded,
     picking,
     spec_of,
-    zero_line,
+    value_axis,
 )
 from bias_core.explore.movement import Dot
 
@@ -22,13 +22,13 @@ _LINE_HEIGHT = 24
 
 @memoized(64)
 def _spec(
-    title: str, domain: tuple[float, float], groups: tuple[str, ...], lines: int, moving: bool
+    title: str, domain: tuple[float, float], groups: tuple[str, ...], moving: bool
 ) -> dict[str, Any]:
     x = alt.X(
         "value:Q",
         title=title,
         scale=alt.Scale(domain=list(domain), nice=False),
-        axis=alt.Axis(tickCount=7),
+        axis=value_axis(7),
     )
     line = alt.Y(
         "line:N",
@@ -56,9 +56,9 @@ def _spec(
         layers.append(tick.encode(x="middle:Q", y=line))
     dots = rows.mark_point(size=110, filled=True, opacity=1, cursor="pointer")
     layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
-    if min(domain) < 0 < max(domain):
-        layers.append(zero_line("x"))
-    return spec_of(alt.layer(*layers).properties(height=lines * _LINE_HEIGHT + 110))
+    # The height follows the data, so that one more word does not rebuild the chart.
+    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
+    return spec_of(alt.layer(*layers).properties(height=alt.Step(_LINE_HEIGHT), autosize=fit))
 
 
 def dot_chart(
@@ -73,6 +73,6 @@ def dot_chart(
     """Draw dots, with a trail from where each started. The frame also holds `frame`'s dots."""
     values = [v for dot in (frame or dots) for v in (dot.value, dot.before) if v is not None]
     groups = groups or tuple(dict.fromkeys(dot.group for dot in dots))
-    lines, moving = len({dot.line for dot in dots}), any(dot.before is not None for dot in dots)
-    spec = _spec(title, domain or padded(values, around_zero=True), groups, lines, moving)
+    moving = any(dot.before is not None for dot in dots)
+    spec = _spec(title, domain or padded(values, around_zero=True), groups, moving)
     return Figure(spec, [vars(dot) for dot in dots], description)

@@ -33,7 +33,6 @@ _RESERVED = {
     **dict.fromkeys(("neuter", "word"), 2),
     "English": 3,
 }
-GUIDE = _GREY
 _PAPER = {"background": "white", "config": {"view": {"stroke": None}, "axis": {"grid": False}}}
 
 
@@ -102,10 +101,19 @@ def picking() -> alt.Parameter:
     return alt.selection_point(name=SELECTION, fields=["word"])
 
 
-def zero_line(channel: str) -> alt.Chart:
-    """Return a rule at zero on “x” or “y”."""
-    once = base().transform_aggregate(points="count()").transform_calculate(zero="0")
-    return once.mark_rule(color=GUIDE, strokeDash=[3, 3], aria=False).encode(**{channel: "zero:Q"})
+def value_axis(ticks: int) -> alt.Axis:
+    """Return an axis whose grid line at zero stands out. A layer for it would cost more to draw."""
+
+    def at_zero(value: object, otherwise: object) -> Any:
+        return {"condition": {"test": "datum.value == 0", "value": value}, "value": otherwise}
+
+    return alt.Axis(
+        tickCount=ticks,
+        grid=True,
+        gridColor=_GREY,
+        gridDash=at_zero([3, 3], []),
+        gridOpacity=at_zero(1, 0.2),
+    )
 
 
 def spec_of(chart: alt.LayerChart | alt.FacetChart) -> dict[str, Any]:

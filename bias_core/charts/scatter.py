@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import altair as alt
 import numpy as np
@@ -15,21 +15,31 @@ from bias_core.charts.figure import (
     padded,
     picking,
     spec_of,
-    zero_line,
+    value_axis,
 )
 
 _LETTER, _TEXT_HEIGHT, _GAP = 7.0, 13, 8
-# Each side's text alignment, and the offset of the text's anchor from the point.
-_SIDES: dict[str, tuple[Literal["left", "center", "right"], int, int]] = {
-    "right": ("left", _GAP, 0),
-    "left": ("right", -_GAP, 0),
-    "above": ("center", 0, -13),
-    "below": ("center", 0, 14),
-}
 _MOST_TRIED = 150
 _MOST_OBSTACLES = 300
 _MARGINS = 120
 Domain = tuple[float, float]
+Style = Literal["few", "many", "curves", "cloud"]
+
+
+class _Side(NamedTuple):
+    """A label's alignment, and the offset of its anchor from the point."""
+
+    align: str
+    dx: int
+    dy: int
+
+
+_SIDES = (
+    _Side("left", _GAP, 0),
+    _Side("right", -_GAP, 0),
+    _Side("center", 0, -13),
+    _Side("center", 0, 14),
+)
 
 
 @dataclass(frozen=True)
@@ -47,15 +57,16 @@ class Point:
 
 def label_boxes(
     labels: Sequence[str], pixels: np.ndarray, size: tuple[int, int]
-) -> list[tuple[str, tuple[float, ...]] | None]:
+) -> list[tuple[_Side, tuple[float, ...]] | None]:
     """Give labels, most important first, a free side and its box; the others keep their tooltip."""
     taken = (
         np.hstack([pixels - 4, pixels + 4]) if len(pixels) <= _MOST_OBSTACLES else np.empty((0, 4))
     )
-    boxes: list[tuple[str, tuple[float, ...]] | None] = [None] * len(labels)
+    boxes: list[tuple[_Side, tuple[float, ...]] | None] = [None] * len(labels)
     for position in [i for i, label in enumerate(labels) if label][:_MOST_TRIED]:
         (x, y), width = pixels[position], _LETTER * len(labels[position])
-        for side, (align, dx, dy) in _SIDES.items():
+        for side in _SIDES:
+            align, dx, dy = side
             left = x + dx - {"left": 0, "center": width / 2, "right": width}[align]
             box = (left, y + dy - _TEXT_HEIGHT / 2, left + width, y + dy + _TEXT_HEIGHT / 2)
             inside = min(box) >= 0 and box[2] <= size[0] and box[3] <= size[1]
@@ -74,42 +85,57 @@ def _spec(
     domains: tuple[Domain, Domain],
     groups: tuple[str, ...],
     height: int,
-    style: tuple[bool, bool],
+    style: Style,
 ) -> dict[str, Any]:
-    crowded, paths = style
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
     places = base().encode(
-        x=alt.X("x:Q", title=titles[0], scale=x, axis=alt.Axis(tickCount=7)),
-        y=alt.Y("y:Q", title=titles[1], scale=y, axis=alt.Axis(tickCount=6)),
+        x=alt.X("x:Q", title=titles[0], scale=x, axis=value_axis(7)),
+        y=alt.Y("y:Q", title=titles[1], scale=y, axis=value_axis(6)),
     )
-    looks = group_channels(groups, titles[2])
-    tooltip = [
-        "word:N",
-        "group:N",
-        alt.Tooltip("x:Q", format=".3f"),
-        alt.Tooltip("y:Q", format=".3f"),
-        "note:N",
-    ]
-    layers = [
-        zero_line(name) for name, (low, high) in zip("xy", domains, strict=True) if low < 0 < high
-    ]
-    if paths:
-        lines = places.mark_line(opacity=0.6, strokeWidth=1.5, aria=False)
-        layers.append(lines.encode(detail="path:N", order="order:Q", color=looks["color"]))
+    looks, small = group_channels(groups, titles[2]), style != "few"
     marks = places.mark_point(
         filled=True,
-        size=28 if crowded else 90,
-        opacity=0.6 if crowded else 1,
+        size=28 if small else 90,
+        opacity=0.6 if small else 1,
         cursor="pointer",
-        aria=not crowded,
-    )
-    layers.append(marks.encode(tooltip=tooltip, **looks).add_params(picking()))
-    for side, (align, dx, dy) in _SIDES.items():
-        text = places.mark_text(
-            align=align, dx=dx, dy=dy, fontSize=12, color="currentColor", aria=False
-        )
-        layers.append(text.encode(text="label:N").transform_filter(alt.datum.side == side))
-    return spec_of(alt.layer(*layers).properties(height=height))
+        aria=not small,
+        invalid="show",  # There are none, and the browser would test every point.
+    ).add_params(picking())
+    if style == "cloud":  # The browser works out each tooltip in advance, so these are short.
+        cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height)
+        return spec_of(cloud) | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
+    figures = (alt.Tooltip(f"{name}:Q", format=".3f") for name in "xy")
+    layers = [marks.encode(tooltip=["word:N", "group:N", *figures, "note:N"], **looks)]
+    if style == "curves":
+        lines = places.mark_line(opacity=0.6, strokeWidth=1.5, aria=False)
+        layers.insert(0, lines.encode(detail="path:N", order="order:Q", color=looks["color"]))
+    placing: dict[str, Any] = {name: alt.ExprRef(f"datum.{name}") for name in _Side._fields}
+    text = places.mark_text(fontSize=12, color="currentColor", aria=False, **placing)
+    layers.append(text.encode(text="label:N").transform_filter("datum.label"))
+    return spec_of(alt.layer(*layers, height=height))
+
+
+def _domains(points: Sequence[Point]) -> tuple[Domain, Domain]:
+    return padded([point.x for point in points]), padded([point.y for point in points])
+
+
+def _groups(points: Sequence[Point]) -> tuple[str, ...]:
+    return tuple(sorted({point.group for point in points}))
+
+
+def cloud_chart(
+    points: Sequence[Point],
+    x_title: str,
+    y_title: str,
+    description: str,
+    *,
+    legend: str | None = None,
+    height: int = 460,
+) -> Figure:
+    """Draw many points without labels, on a canvas."""
+    spec = _spec((x_title, y_title, legend), _domains(points), _groups(points), height, "cloud")
+    data = [{"word": p.word, "x": p.x, "y": p.y, "group": p.group} for p in points]
+    return Figure(spec, data, description)
 
 
 def scatter_chart(
@@ -125,23 +151,18 @@ def scatter_chart(
     groups: tuple[str, ...] = (),
 ) -> Figure:
     """Draw points, labelled in their order as far as a plot at least `width` wide has room."""
-    framed = (*points, *frame)
-    domains = padded([point.x for point in framed]), padded([point.y for point in framed])
-    (left, right), (bottom, top) = domains
+    (left, right), (bottom, top) = domains = _domains((*points, *frame))
     size = width, height - _MARGINS
     shares = [((p.x - left) / (right - left), (top - p.y) / (top - bottom)) for p in points]
     labels = [point.word if point.label is None else point.label for point in points]
     boxes = label_boxes(labels, np.array(shares) * size, size)
     data = [
-        vars(point) | {"label": label, "side": box[0] if box else "", "order": order}
+        vars(point)
+        | (box[0] if box else _SIDES[0])._asdict()
+        | {"label": label if box else "", "order": order}
         for order, (point, label, box) in enumerate(zip(points, labels, boxes, strict=True))
     ]
-    groups = groups or tuple(sorted({point.group for point in points}))
-    style = (
-        len(points) > _MOST_OBSTACLES or any(p.path for p in points),
-        any(p.path for p in points),
-    )
-    spec = _spec((x_title, y_title, legend), domains, groups, height, style)
-    if len(points) > _MOST_OBSTACLES and not any(labels):  # A canvas draws a cloud far quicker.
-        spec = spec | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
+    style: Style = "many" if len(points) > _MOST_OBSTACLES else "few"
+    style = "curves" if any(point.path for point in points) else style
+    spec = _spec((x_title, y_title, legend), domains, groups or _groups(points), height, style)
     return Figure(spec, data, description)

@@ -142,6 +142,10 @@ class Debiaser:
         route = Route(f"{self.key}/partner", english, lambda rows, _: partner.vectors(rows))
         return replace(result, partner=route.at(strength, english.name, private=private))
 
+    def sides(self, strength: float) -> dict[str, Embedding]:
+        """Return the two embeddings to compare, as “Before” and “After”."""
+        return {"Before": self.study.embedding, "After": self.at(strength)}
+
 
 @memoized(40)
 def _fit(debiaser: Debiaser) -> Edit:

@@ -24,28 +24,27 @@ def check_strength(strength: float) -> None:
 
 @dataclass(frozen=True, eq=False)
 class _Ends:
-    before: np.ndarray
-    after: np.ndarray
+    """Some rows' vectors at strength 0, stacked on those at strength 1."""
+
+    both: np.ndarray
 
     @cached_property
     def _geometry(self) -> tuple[np.ndarray, ...]:
-        old, new = (
-            lengths(end).astype(np.float64).clip(1e-30) for end in (self.before, self.after)
-        )
-        cosines = np.einsum("ij,ij->i", self.before, self.after)[:, None] / (old * new)
-        return old, new, cosines, (self.before == self.after).all(axis=1, keepdims=True)
+        before, after = self.both
+        old, new = lengths(self.both).astype(np.float64).clip(1e-30)
+        cosines = np.einsum("ij,ij->i", before, after)[:, None] / (old * new)
+        return old, new, cosines, (before == after).all(axis=1, keepdims=True)
 
     def at(self, strength: float) -> np.ndarray:
         """Interpolate direction and length separately."""
         if strength == 1:
-            return self.after.copy()
+            return self.both[1].copy()
         old, new, cosines, unmoved = self._geometry
         keep = 1 - strength
         chord = np.sqrt((keep**2 + strength**2 + 2 * keep * strength * cosines).clip(1e-12))
         scale = (keep * old + strength * new) / chord
-        result = self.before * np.where(unmoved, 1, scale * keep / old).astype(np.float32)
-        result += self.after * np.where(unmoved, 0, scale * strength / new).astype(np.float32)
-        return result
+        weights = np.where(unmoved, [1, 0], scale * np.hstack([keep / old, strength / new]))
+        return np.einsum("ie,eid->id", weights.astype(np.float32), self.both)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +55,11 @@ class Route:
     original: Embedding
     apply: Apply
 
-    def ends(self, rows: np.ndarray) -> _Ends:
+    def ends(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the vectors of `rows` at strength 0 and 1."""
         before = self.original.vectors(rows)
         after = self.apply(rows, before) if len(rows) else before
-        return _Ends(before, after.astype(np.float32, copy=False))
+        return before, after.astype(np.float32, copy=False)
 
     def at(self, strength: float, name: str, *, private: bool) -> Embedding:
         """Return the embedding at a strength: 0 is the original exactly, 1 the full method."""
@@ -72,12 +71,12 @@ class Route:
             if len(rows) * self.original.dimensions <= _REMEMBERED_VALUES:
                 return _remembered_ends(self, rows).at(strength)
             ends = self.ends(rows)
-            return ends.after if strength == 1 else ends.at(strength)
+            return ends[1] if strength == 1 else _Ends(np.stack(ends)).at(strength)
 
         key = fingerprint(self, float(strength))
         return replace(self.original, name=name, read=read, key=key, private=private, compose=None)
 
 
-@memoized(_REMEMBERED_BYTES, lambda ends: 2 * ends.before.nbytes + 1000)
+@memoized(_REMEMBERED_BYTES, lambda ends: ends.both.nbytes + 1000)
 def _remembered_ends(route: Route, rows: np.ndarray) -> _Ends:
-    return route.ends(rows)
+    return _Ends(np.stack(route.ends(rows)))

@@ -68,9 +68,10 @@ def neighbourhoods(study: Study, embedding: Embedding, rows: np.ndarray) -> Neig
     return Neighbourhoods(words_at(study, rows), bias, (ranking.bias[found] > 0).mean(axis=1))
 
 
-def profession_words(study: Study) -> tuple[str, ...]:
-    """Return the professions; where each has two forms, the stereotyped words stand in."""
-    return study.lexicon.professions or tuple(entry.word for entry in study.lexicon.stereotypes)
+def profession_neighbourhoods(study: Study, embedding: Embedding) -> Neighbourhoods:
+    """Look at the professions; where each has two forms, the stereotyped words stand in."""
+    words = study.lexicon.professions or tuple(entry.word for entry in study.lexicon.stereotypes)
+    return neighbourhoods(study, embedding, known_words(study, words, "professions", 5).rows)
 
 
 def _neighbours(study: Study, embedding: Embedding) -> Measurement:

@@ -17,7 +17,7 @@ from bias_core.recipe import recipe_text
 from bias_core.table import Comparison, show_p
 from bias_core.version import VERSION
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
 )
 
@@ -43,7 +43,7 @@ def render_report(comparison: Comparison, debiasers: Sequence[Debiaser]) -> str:
         }
         for debiaser in debiasers
     ]
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         study=study,
         comparison=comparison,
         findings=story.findings(study),

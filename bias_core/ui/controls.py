@@ -45,7 +45,7 @@ def typed_words(
     return split_words(text) or examples
 
 
-def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: Study) -> None:
+def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: object) -> None:
     """Draw tabs, and compute only the open one."""
     containers = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
     for container, draw in zip(containers, tabs.values(), strict=True):

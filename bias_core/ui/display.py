@@ -1,31 +1,25 @@
 """Showing charts and tables, each with its downloads."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bias_core.charts.figure import SELECTION, Figure
 from bias_core.export import Records, table_csv, table_xlsx
 from bias_core.metrics.metric import Metric
 from bias_core.table import FITTED_MARK, Comparison, Row, is_fitted, show_p
-from bias_core.ui.messages import footnote, literal, offer_download
+from bias_core.ui.messages import footnote, offer_download
+from bias_core.ui.panels import Card, show_cards, show_downloads, show_text_table
+
+T = TypeVar("T")
 
 
-def _downloads(name: str, makers: dict[str, Any]) -> None:
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        for ending, make in makers.items():
-            file = f"{name}.{ending}"
-            st.download_button(
-                ending.upper(),
-                make,
-                file,
-                key=file,
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+def side_by_side(sides: Mapping[str, T]) -> Iterator[tuple[DeltaGenerator, str, T]]:
+    """Give each side a column."""
+    return zip(st.columns(len(sides), gap="large"), sides, sides.values(), strict=True)
 
 
 def show_chart(figure: Figure, name: str, *, clickable: bool = True) -> None:
@@ -44,12 +38,14 @@ def show_chart(figure: Figure, name: str, *, clickable: bool = True) -> None:
         alt=figure.description,
         **clicks,
     )
-    _downloads(name, {"svg": figure.svg, "png": figure.png})
+    show_downloads(name, {"svg": figure.svg, "png": figure.png})
 
 
-def table_downloads(records: Records, name: str) -> None:
+def _table_downloads(records: Callable[[], Records], name: str) -> None:
     """Offer a table as CSV and xlsx."""
-    _downloads(name, {"csv": lambda: table_csv(records), "xlsx": lambda: table_xlsx(records)})
+    show_downloads(
+        name, {"csv": lambda: table_csv(records()), "xlsx": lambda: table_xlsx(records())}
+    )
 
 
 def show_table(records: Records, name: str, description: str) -> None:
@@ -72,37 +68,24 @@ def show_table(records: Records, name: str, description: str) -> None:
         placeholder="–",
         alt=description,
     )
-    table_downloads(records, name)
+    _table_downloads(lambda: records, name)
+
+
+def _headline(metric: Metric, before: Row, after: Row) -> Card:
+    old, new = before.cells[metric.id].value, after.cells[metric.id].value
+    label = metric.name + (FITTED_MARK if is_fitted(after.debiaser, metric) else "")
+    hint = after.cells[metric.id].reason or f"{metric.summary} {metric.direction.capitalize()}."
+    if old is None or new is None:
+        return Card(label, "–", hint=hint)
+    if metric.show(old) == metric.show(new):
+        return Card(label, metric.show(new), "no change", hint)
+    tone = "better" if metric.badness(new) < metric.badness(old) else "worse"
+    return Card(label, metric.show(new), f"{tone}, was {metric.show(old)}", hint, tone)
 
 
 def show_headlines(metrics: Sequence[Metric], before: Row, after: Row) -> None:
     """Draw headline figures, each with its change from the original."""
-    for metric in metrics:
-        old, new = before.cells[metric.id].value, after.cells[metric.id].value
-        label = metric.name + (FITTED_MARK if is_fitted(after.debiaser, metric) else "")
-        hint = literal(
-            after.cells[metric.id].reason or f"{metric.summary} {metric.direction.capitalize()}."
-        )
-        if old is None or new is None:
-            st.metric(label, None, help=hint, border=True)
-            continue
-        same, better = (
-            metric.show(old) == metric.show(new),
-            metric.badness(new) < metric.badness(old),
-        )
-        st.metric(
-            label,
-            metric.show(new),
-            "no change" if same else f"{'better' if better else 'worse'}, was {metric.show(old)}",
-            delta_color="off" if same else "green" if better else "orange",
-            delta_arrow="off",
-            help=hint,
-            border=True,
-        )
-
-
-def _text_table(columns: dict[str, list[str]], description: str) -> None:
-    st.table(pa.table(columns), hide_index=True, border="horizontal", alt=description)
+    show_cards(*(_headline(metric, before, after) for metric in metrics), across=False)
 
 
 def _evidence(row: Row, metric: Metric) -> str:
@@ -126,7 +109,7 @@ def show_before_after(comparison: Comparison, name: str) -> None:
             f"{len(c.used):,} of {len(c.used) + len(c.missing):,}" if c.used else "" for c in cells
         ],
     }
-    _text_table(columns, "Each measure before and after debiasing")
+    show_text_table(columns, "Each measure before and after debiasing")
     show_footnotes(comparison, name)
 
 
@@ -134,10 +117,9 @@ def show_methods_table(comparison: Comparison, metrics: Sequence[Metric]) -> Non
     """Draw one line for each method, with each column's best value in bold."""
     columns = {"Method": [row.label for row in comparison.rows]}
     for metric in metrics:
-        best = comparison.best(metric)
-        texts = [(row.label in best, row.text(metric, evidence=True)) for row in comparison.rows]
-        columns[metric.name] = [f"**{literal(text)}** ★" if won else text for won, text in texts]
-    _text_table(columns, "Each method's results")
+        columns[metric.name] = [row.text(metric, evidence=True) for row in comparison.rows]
+    best = {(label, metric.name) for metric in metrics for label in comparison.best(metric)}
+    show_text_table(columns, "Each method's results", best)
 
 
 def show_footnotes(comparison: Comparison, name: str) -> None:
@@ -146,4 +128,4 @@ def show_footnotes(comparison: Comparison, name: str) -> None:
     needed = {cell.download for row in comparison.rows for cell in row.cells.values()}
     for item in sorted(filter(None, needed)):
         offer_download(item, name)
-    table_downloads(comparison.records(), name)
+    _table_downloads(comparison.records, name)

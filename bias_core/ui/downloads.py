@@ -1,38 +1,47 @@
-"""Streaming vectors to the browser. A download button would hold the whole file in memory."""
+"""Files to take home, made when their link is followed.
+
+A download button would hold its whole file in memory, and be drawn anew at every slider step.
+"""
 
 import secrets
 import threading
+from collections.abc import Callable, Iterable
+from functools import partial
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 import streamlit as st
-from cachetools import TTLCache
+from cachetools import LRUCache
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from bias_core.cache import fingerprint
 from bias_core.debias import Debiaser
-from bias_core.embedding import Embedding
 from bias_core.export import export_notices, outputs
 from bias_core.recipe import recipe_text
 from bias_core.store.library import name_for
 from bias_core.store.writers import word2vec_bytes
 from bias_core.ui.messages import footnote, literal
 
+Maker = Callable[[], str | bytes | Iterable[bytes]]
+
 _FORMATS = {"word2vec binary": ".bin", "word2vec text": ".vec"}
-# The route is outside any session, so each offer has a token that no one else can guess.
-_OFFERS: TTLCache[str, tuple[Embedding, str]] = TTLCache(maxsize=500, ttl=900)
+_MOST_OFFERS = 64
+# The route is outside any session. Each visitor's offers lie under a token that no one else can
+# guess, and end with the session that holds them.
+_OFFERS: WeakValueDictionary[str, LRUCache[str, Maker]] = WeakValueDictionary()
 _LOCK = threading.Lock()
 
 
 def _serve(request: Request) -> Response:
+    token, name = request.path_params["token"], request.path_params["name"]
     with _LOCK:
-        offer = _OFFERS.get(request.path_params["token"])
-    if offer is None:
+        make = _OFFERS[token].get(name) if token in _OFFERS else None
+    if make is None:
         return PlainTextResponse("This link has expired: reload the dashboard for a new one.", 404)
-    embedding, name = offer
+    content = make()
     return StreamingResponse(
-        word2vec_bytes(embedding, binary=name.endswith(".bin")),
+        [content] if isinstance(content, str | bytes) else content,
         media_type="application/octet-stream",
         headers={
             "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
@@ -42,24 +51,30 @@ def _serve(request: Request) -> Response:
     )
 
 
-ROUTES = [Route("/vectors/{token}", _serve)]
+# Links are relative to the page, so that they work under any base path.
+ROUTES = [Route("/{base:path}files/{token}/{name}", _serve)]
+
+
+def offer(name: str, make: Maker) -> str:
+    """Return the link to a file. It gives what was last offered under this name."""
+    if "offers" not in st.session_state:
+        st.session_state["offers"] = secrets.token_hex(16), LRUCache(_MOST_OFFERS)
+    token, offers = st.session_state["offers"]
+    with _LOCK:
+        _OFFERS[token], offers[name] = offers, make
+    return f"files/{token}/{quote(name)}"
 
 
 def offer_vectors(debiaser: Debiaser, strength: float) -> None:
     """Offer the debiased vectors, any English partner, and the recipe."""
     ending = _FORMATS[st.radio("Format", list(_FORMATS), horizontal=True)]
     stem = f"{name_for(debiaser.study.embedding.name)}-{debiaser.method.id}-{strength:g}"
-    secret, files = (
-        st.session_state.setdefault("secret", secrets.token_hex(16)),
-        outputs(debiaser, strength),
-    )
+    files = outputs(debiaser, strength)
     with st.container(horizontal=True):
         for tag, embedding in files.items():
             name = f"{stem}{tag}{ending}"
-            token = fingerprint(secret, embedding, name)
-            with _LOCK:
-                _OFFERS[token] = embedding, name
-            st.link_button(literal(f"Download {name}"), f"/vectors/{token}", type="primary")
+            link = offer(name, partial(word2vec_bytes, embedding, binary=ending == ".bin"))
+            st.link_button(literal(f"Download {name}"), link, type="primary")
         recipe = recipe_text(debiaser, strength)
         st.download_button(
             "Download the recipe", recipe, f"{stem}{ending}.recipe.json", on_click="ignore"

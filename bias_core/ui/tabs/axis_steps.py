@@ -4,7 +4,7 @@ import streamlit as st
 
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
-from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.comparison import cell
 from bias_core.explore import construction
 from bias_core.explore.movement import ASSOCIATION, Dot
@@ -48,10 +48,10 @@ def grammar_tab(study: Study) -> None:
     with left:
         words, genders = study.embedding.words, study.lexicon.genders
         points = [
-            Point(words[r], x, y, genders[g], "")
+            Point(words[r], x, y, genders[g])
             for r, g, (x, y) in zip(rows, labels, places.tolist(), strict=True)
         ]
-        figure = scatter_chart(
+        figure = cloud_chart(
             points,
             GRAMMAR_X,
             GRAMMAR_Y,

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
-from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.charts.scatter import Point, cloud_chart
 from bias_core.explore import card, generic
 from bias_core.explore.movement import ASSOCIATION, Dot
 from bias_core.explore.rankings import NAME_MASK, OFFENSIVE_MASK, RANKINGS, masked, rank
@@ -152,7 +152,7 @@ def generic_tab(study: Study) -> None:
     st.subheader("Does a rarer feminine form make a pair less symmetric?", anchor=False)
     words, ratios, asymmetries = generic.rarity(study)
     points = [
-        Point(word, math.log10(ratio), float(gap), label="")
+        Point(word, math.log10(ratio), float(gap))
         for word, ratio, gap in zip(words, ratios, asymmetries, strict=True)
     ]
     titles = (
@@ -160,7 +160,7 @@ def generic_tab(study: Study) -> None:
         "Feminine more marked →",
     )
     show_chart(
-        scatter_chart(
+        cloud_chart(
             points[:1500], *titles, "Each pair's asymmetry against the rarity of its feminine form."
         ),
         "rarity",

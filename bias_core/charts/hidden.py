@@ -1,0 +1,40 @@
+"""The charts of the bias that projection only hides."""
+
+from bias_core.cache import memoized
+from bias_core.charts.figure import Figure, gender_title
+from bias_core.charts.scatter import Point, cloud_chart, scatter_chart
+from bias_core.embedding import Embedding
+from bias_core.explore import maps
+from bias_core.explore.rankings import masked
+from bias_core.metrics.indirect import profession_neighbourhoods
+from bias_core.study import Study
+
+
+@memoized(16)
+def map_chart(study: Study, embedding: Embedding, side: str, kind: str, by_cluster: bool) -> Figure:
+    """Draw the most biased words on a “UMAP” or “PCA” map, as the study's Figure 1 does."""
+    rows, male = maps.most_biased(study)
+    marks = maps.clusters(study, embedding) if by_cluster else male
+    groups = ("cluster 2", "cluster 1") if by_cluster else ("leaned female", "leaned male")
+    places = (maps.umap_map if kind == "UMAP" else maps.pca_map)(study, embedding)
+    points = [
+        Point(masked(study, study.embedding.words[row]), x, y, groups[mark])
+        for row, (x, y), mark in zip(rows.tolist(), places.tolist(), marks.tolist(), strict=True)
+    ]
+    about = f"{side} debiasing: a {kind} map of the most biased words."
+    return cloud_chart(points, f"{kind} 1", f"{kind} 2", about, legend=side, height=420)
+
+
+@memoized(16)
+def neighbours_chart(study: Study, embedding: Embedding, side: str) -> Figure:
+    """Draw each profession's male neighbours against its original bias: the study's Figure 2."""
+    found = profession_neighbourhoods(study, embedding)
+    points = map(Point, found.words, found.bias.tolist(), found.male_share.tolist())
+    return scatter_chart(
+        sorted(points, key=lambda point: -abs(point.x)),
+        gender_title("Original bias"),
+        "Share of neighbours that leaned male",
+        f"{side} debiasing: words' male neighbours against their original bias.",
+        width=330,
+        frame=[Point("", 0, 0), Point("", 0, 1)],
+    )

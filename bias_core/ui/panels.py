@@ -1,0 +1,55 @@
+"""Figures, small tables and links, each group as one piece of escaped HTML.
+
+Streamlit's own metrics and tables parse every label and cell as Markdown, which took a third of a
+slider step.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from bias_core.paths import ASSETS
+from bias_core.report import TEMPLATES
+from bias_core.ui.downloads import Maker, offer
+
+
+@dataclass(frozen=True)
+class Card:
+    """One figure with a note below it. `tone` is “better”, “worse” or empty."""
+
+    label: str
+    value: str
+    note: str = ""
+    hint: str = ""
+    tone: str = ""
+
+
+@cache
+def _macros() -> Any:
+    return TEMPLATES.get_template("panels.html").module
+
+
+def add_styles() -> None:
+    """Give the page the panels' style sheet."""
+    st.html(ASSETS / "panels.css")
+
+
+def show_cards(*cards: Card, across: bool = True) -> None:
+    """Draw figures side by side, or one below the other."""
+    st.html(str(_macros().cards(cards, across)))
+
+
+def show_text_table(
+    columns: Mapping[str, Sequence[str]], description: str, best: Collection[tuple[str, str]] = ()
+) -> None:
+    """Draw a small table. `best` names the cells to stress by their first cell and column."""
+    st.html(str(_macros().table(columns, description, best)))
+
+
+def show_downloads(name: str, makers: Mapping[str, Maker]) -> None:
+    """Offer one result in several formats, by their endings."""
+    files = {f"{name}.{ending}": make for ending, make in makers.items()}
+    st.html(str(_macros().links({file: offer(file, make) for file, make in files.items()})))
