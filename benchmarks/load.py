@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, Page, expect
 
 from benchmarks.browser import chromium, serve, settle
 from benchmarks.inputs import Inputs
-from benchmarks.pages import opened, slider_step
+from benchmarks.stopwatch import opened, slider_steps
 from benchmarks.timing import own_memory, show
 from bias_core.store import library
 from bias_core.store.writers import word2vec_bytes
@@ -90,6 +90,6 @@ def run(inputs: Inputs) -> None:
                 slow = browser.new_page()
                 slow.goto(f"{server.url}/debias?embedding=en&method=inlp&inlp.rounds=150")
                 slow.get_by_text("Fitting INLP").wait_for()
-            steps = [slider_step(pages[0], 0.1 + 0.8 * (n * 0.618 % 1)) for n in range(15)]
+            steps = slider_steps(pages[0], 15)
             rows.append([label, statistics.median(steps), max(steps)])
         show(["Slider step", "Median, ms", "Worst, ms"], rows)

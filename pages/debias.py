@@ -13,7 +13,6 @@ from bias_core.ui.controls import (
     by_itself,
     choose_method,
     fit_method,
-    strength_slider,
     typed_words,
     working,
 )
@@ -21,6 +20,7 @@ from bias_core.ui.display import show_before_after, show_chart, show_headlines
 from bias_core.ui.downloads import offer_vectors
 from bias_core.ui.messages import explained, footnote, literal
 from bias_core.ui.session import current_study
+from bias_core.ui.slider import measure_ahead, strength_slider
 
 
 def on_request(debiaser: Debiaser, strength: float) -> None:
@@ -82,6 +82,7 @@ def page() -> None:
     with st.spinner("Measuring", show_time=True):
         live_comparison(debiaser, 1)  # From here on the slider only blends.
     by_itself(lambda: following_the_slider(debiaser, entries))
+    measure_ahead(debiaser)
 
 
 page()

@@ -8,10 +8,12 @@ from bias_core.explore import story
 from bias_core.explore.search import job_search
 from bias_core.study import Study
 from bias_core.text import quoted
-from bias_core.ui.controls import by_itself, strength_slider, typed_words, working
+from bias_core.ui.controls import by_itself, typed_words, working
 from bias_core.ui.display import show_chart
 from bias_core.ui.messages import bullets, explained, footnote, literal
+from bias_core.ui.panels import Card, show_cards
 from bias_core.ui.session import current_study
+from bias_core.ui.slider import measure_ahead, strength_slider
 
 
 def what_it_associates(study: Study) -> None:
@@ -48,14 +50,9 @@ def what_changes(debiaser: Debiaser) -> float:
         before, after = (
             job_search(study, e, query) for e in (study.embedding, debiaser.at(strength))
         )
-        left.metric(
-            "Places by which men's profiles lead in the search",
-            f"{after.gap:z.1f}",
-            f"{before.gap:z.1f} before debiasing",
-            "off",
-            delta_arrow="off",
-            border=True,
-        )
+        with left:
+            label = "Places by which men's profiles lead in the search"
+            show_cards(Card(label, f"{after.gap:z.1f}", f"{before.gap:z.1f} before debiasing"))
         show_chart(search_chart(after), "job-search")
         footnote(
             "Each job has two profiles that differ only in gender, such as “{}” and “{}”.".format(
@@ -89,6 +86,7 @@ def page() -> None:
     by_itself(lambda: what_it_costs(debiaser, what_changes(debiaser)))
     with working("Looking for bias that is only hidden"):
         bullets(story.remains(debiaser, 1))
+    measure_ahead(debiaser)
 
 
 page()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bias_core.ui.controls import by_itself, run_tabs
+from bias_core.ui.controls import run_tabs
 from bias_core.ui.session import current_study
 from bias_core.ui.tabs import word_map, word_research
 
@@ -23,4 +23,4 @@ def page() -> None:
     run_tabs(tabs, study)
 
 
-by_itself(page)
+page()

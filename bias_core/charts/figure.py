@@ -11,7 +11,7 @@ from bias_core.cache import memoized
 DATA = "source"  # The name under which Streamlit looks for the data of a layered chart.
 SELECTION = "picked"
 # Okabe and Ito's colours that are neither pink nor blue, and greys that show on light and dark.
-_ORANGE, _GREEN, _RED, _GREY, _OLIVE, _BROWN = (
+_ORANGE, _GREEN, _RED, GREY, _OLIVE, _BROWN = (
     "#E69F00",
     "#009E73",
     "#D55E00",
@@ -22,7 +22,7 @@ _ORANGE, _GREEN, _RED, _GREY, _OLIVE, _BROWN = (
 _LOOKS = (
     (_ORANGE, "triangle-up"),
     (_GREEN, "circle"),
-    (_GREY, "square"),
+    (GREY, "square"),
     (_RED, "diamond"),
     (_OLIVE, "cross"),
     (_BROWN, "triangle-down"),
@@ -110,7 +110,7 @@ def value_axis(ticks: int) -> alt.Axis:
     return alt.Axis(
         tickCount=ticks,
         grid=True,
-        gridColor=_GREY,
+        gridColor=GREY,
         gridDash=at_zero([3, 3], []),
         gridOpacity=at_zero(1, 0.2),
     )

@@ -22,7 +22,8 @@ def map_chart(study: Study, embedding: Embedding, side: str, kind: str, by_clust
         for row, (x, y), mark in zip(rows.tolist(), places.tolist(), marks.tolist(), strict=True)
     ]
     about = f"{side} debiasing: a {kind} map of the most biased words."
-    return cloud_chart(points, f"{kind} 1", f"{kind} 2", about, legend=side, height=420)
+    # Such a map's coordinates mean nothing, so it has no axes.
+    return cloud_chart(points, "", "", about, legend=f"{side} ({kind})", height=400)
 
 
 @memoized(16)

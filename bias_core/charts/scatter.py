@@ -9,6 +9,7 @@ import numpy as np
 
 from bias_core.cache import memoized
 from bias_core.charts.figure import (
+    GREY,
     Figure,
     base,
     group_channels,
@@ -89,8 +90,8 @@ def _spec(
 ) -> dict[str, Any]:
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
     places = base().encode(
-        x=alt.X("x:Q", title=titles[0], scale=x, axis=value_axis(7)),
-        y=alt.Y("y:Q", title=titles[1], scale=y, axis=value_axis(6)),
+        x=alt.X("x:Q", title=titles[0], scale=x, axis=value_axis(7) if titles[0] else None),
+        y=alt.Y("y:Q", title=titles[1], scale=y, axis=value_axis(6) if titles[1] else None),
     )
     looks, small = group_channels(groups, titles[2]), style != "few"
     marks = places.mark_point(
@@ -102,7 +103,8 @@ def _spec(
         invalid="show",  # There are none, and the browser would test every point.
     ).add_params(picking())
     if style == "cloud":  # The browser works out each tooltip in advance, so these are short.
-        cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height)
+        edge = alt.ViewBackground(stroke=GREY, strokeOpacity=0.3 * (not titles[0]))
+        cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height, view=edge)
         return spec_of(cloud) | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
     figures = (alt.Tooltip(f"{name}:Q", format=".3f") for name in "xy")
     layers = [marks.encode(tooltip=["word:N", "group:N", *figures, "note:N"], **looks)]
@@ -132,7 +134,7 @@ def cloud_chart(
     legend: str | None = None,
     height: int = 460,
 ) -> Figure:
-    """Draw many points without labels, on a canvas."""
+    """Draw many points without labels, on a canvas. An axis without a title is left out."""
     spec = _spec((x_title, y_title, legend), _domains(points), _groups(points), height, "cloud")
     data = [{"word": p.word, "x": p.x, "y": p.y, "group": p.group} for p in points]
     return Figure(spec, data, description)

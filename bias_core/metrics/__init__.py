@@ -37,6 +37,8 @@ _FAMILIES = (
 METRICS: dict[str, Metric] = {
     metric.id: metric for family in _FAMILIES for metric in family.METRICS
 }
+# About 60 MB, which holds every stop of the slider for some twenty visitors.
+_REMEMBERED_WORDS = 7_500_000
 
 
 def metrics_for(study: Study) -> list[Metric]:
@@ -63,7 +65,7 @@ def or_reason(compute: Callable[[], Measurement]) -> Measurement:
         return Measurement(None, reason=str(error), download=download)
 
 
-@memoized(400)
+@memoized(_REMEMBERED_WORDS, lambda found: len(found.used) + len(found.missing) + 200)
 def compute(study: Study, embedding: Embedding, name: str) -> Measurement:
     """Measure, or raise InputError. Failures are not remembered: a download may cure them."""
     return METRICS[name].compute(study, embedding)

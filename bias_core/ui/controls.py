@@ -1,8 +1,8 @@
 """The controls that several pages share. Their values live in the URL."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,10 +11,10 @@ from bias_core.debias import Debiaser, group_of, methods_for, prepare
 from bias_core.debias.method import RECOMMENDED, Method, Setting
 from bias_core.errors import InputError
 from bias_core.lexicon.cells import split_words
-from bias_core.paths import ASSETS
 from bias_core.study import Study
 from bias_core.ui.messages import explained, footnote, literal
 from bias_core.ui.session import embedding_named, embedding_names
+from bias_core.ui.slider import strength_slider
 
 
 def choice(label: str, name: str, options: Mapping[str, str]) -> str:
@@ -27,7 +27,8 @@ def choice(label: str, name: str, options: Mapping[str, str]) -> str:
             st.warning(literal(f"This link asks for “{linked}”, which is not on offer here."))
     if state.get(key) not in options:
         state[key] = written if written in options else next(iter(options))
-    chosen = st.selectbox(label, list(options), format_func=options.__getitem__, key=key)
+    widget: Any = partial(st.radio, horizontal=True) if len(options) == 2 else st.selectbox
+    chosen: str = widget(label, list(options), format_func=options.__getitem__, key=key)
     state[f"{key}:written"] = chosen
     # A default stays out of the URL, so that opening a page adds no step to the history.
     if linked != chosen and (linked is not None or chosen != next(iter(options))):
@@ -46,12 +47,12 @@ def typed_words(
 
 
 def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: object) -> None:
-    """Draw tabs, and compute only the open one."""
+    """Draw tabs, and compute only the open one. Its controls rerun it alone."""
     containers = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
     for container, draw in zip(containers, tabs.values(), strict=True):
         if container.open:
-            with container, explained():
-                draw(*arguments)
+            with container:
+                by_itself(partial(draw, *arguments))
 
 
 def by_itself(draw: Callable[[], None]) -> None:
@@ -71,28 +72,6 @@ def working(message: str) -> Iterator[None]:
     """Show a spinner if the block is slow, and a sentence if it fails."""
     with explained(), st.spinner(literal(message), show_time=True):
         yield
-
-
-@cache
-def _slider_sources() -> dict[str, Any]:
-    return {part: (ASSETS / f"slider.{part}").read_text("utf-8") for part in ("html", "css", "js")}
-
-
-def strength_slider(*, live: bool = True) -> float:
-    """Draw the one Strength control. A `live` one reports during the drag."""
-    state = st.session_state
-    reported = state.get("slider", {}).get("value")
-    offered: Any = reported if "strength:value" in state else st.query_params.get("strength")
-    with suppress(TypeError, ValueError):
-        if 0 <= float(offered) <= 1:
-            state["strength:value"] = round(float(offered), 2)
-    value: float = state.setdefault("strength:value", 1.0)
-    # The count makes the control check the URL after every run.
-    state["strength:runs"] = state.get("strength:runs", 0) + 1
-    slider = st.components.v2.component("strength", **_slider_sources())
-    data = {"value": value, "live": live, "run": state["strength:runs"]}
-    slider(key="slider", data=data, on_value_change=lambda: None)
-    return value
 
 
 def _setting(study: Study, method: Method, setting: Setting) -> Any:

@@ -28,6 +28,8 @@ def footnote(*sentences: str) -> None:
     """Show small print, if there is any."""
     if text := " ".join(filter(None, sentences)):
         st.caption(literal(text))
+    else:
+        st.empty()  # If its place came and went, all below it would be built anew.
 
 
 def read_only() -> bool:

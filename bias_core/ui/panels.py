@@ -27,6 +27,11 @@ class Card:
     tone: str = ""
 
 
+def interval_note(bounds: tuple[float, float] | None, form: str) -> str:
+    """Write an interval, if there is one, in a number format."""
+    return f"95%: {bounds[0]:z{form}} to {bounds[1]:z{form}}" if bounds else ""
+
+
 @cache
 def _macros() -> Any:
     return TEMPLATES.get_template("panels.html").module

@@ -17,6 +17,7 @@ from bias_core.ui.controls import working
 from bias_core.ui.display import show_chart, show_table
 from bias_core.ui.messages import bullets, explained, footnote, literal
 from bias_core.ui.session import change_lists, current_study
+from bias_core.ui.slider import current_strength
 
 _SCALES = {
     "semantic": "Semantic axis: {value:+.3f}, further toward male than {share:.0%}",
@@ -129,7 +130,7 @@ def _dialog(word: str) -> None:
         study = current_study()
         show_card(study, word, "clicked")
         debiaser = st.session_state.get("last_debiaser")
-        strength = st.session_state.get("strength:value", 1.0)
+        strength = current_strength()
         if debiaser is None or debiaser.source.key != study.key:
             debiaser = prepare(study, recommended(study).id)
         st.markdown(

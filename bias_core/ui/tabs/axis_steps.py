@@ -9,11 +9,12 @@ from bias_core.comparison import cell
 from bias_core.explore import construction
 from bias_core.explore.movement import ASSOCIATION, Dot
 from bias_core.metrics import METRICS
-from bias_core.metrics.validity import SOURCES, occupations
+from bias_core.metrics.validity import SOURCES, Occupations, occupations
 from bias_core.study import Study
 from bias_core.ui.controls import choice, debias_controls, working
-from bias_core.ui.display import show_chart, show_table
+from bias_core.ui.display import show_chart, show_table, side_by_side
 from bias_core.ui.messages import footnote, literal
+from bias_core.ui.panels import Card, interval_note, show_cards
 from bias_core.ui.tabs.word_map import GRAMMAR_X, GRAMMAR_Y
 
 _CLOUD_NOUNS = 1500
@@ -23,17 +24,9 @@ def _accuracy(study: Study, name: str) -> None:
     metric = METRICS[name]
     with working("Cross-validating"):
         found = cell(study, None, 0, metric)
-        bounds = found.interval and "95%: {} to {}".format(*map(metric.show, found.interval))
-        value = None if found.value is None else metric.show(found.value)
-        st.metric(
-            metric.name,
-            value,
-            bounds,
-            "off",
-            delta_arrow="off",
-            help=found.reason or metric.summary,
-            border=True,
-        )
+        value = "–" if found.value is None else metric.show(found.value)
+        bounds = interval_note(found.interval, metric.format)
+        show_cards(Card(metric.name, value, bounds, found.reason or metric.summary))
 
 
 def grammar_tab(study: Study) -> None:
@@ -41,8 +34,7 @@ def grammar_tab(study: Study) -> None:
     rows, labels, places = construction.noun_cloud(study, _CLOUD_NOUNS)
     st.markdown(
         f"A linear discriminant analysis (LDA) of {len(study.grammar.fitted.rows):,} frequent "
-        "nouns "
-        "for things finds the plane in which the genders lie furthest apart."
+        "nouns for things finds the plane in which the genders lie furthest apart."
     )
     left, right = st.columns([3, 1], gap="large")
     with left:
@@ -61,8 +53,8 @@ def grammar_tab(study: Study) -> None:
         )
         show_chart(figure, "noun-cloud")
         footnote(
-            f"The chart shows {len(points):,} of the nouns. Their genders come from Wiktionary (CC "
-            "BY-SA 4.0)."
+            f"The chart shows {len(points):,} of the nouns. Their genders come from Wiktionary "
+            "(CC BY-SA 4.0)."
         )
     with right:
         _accuracy(study, "grammar-lda")
@@ -154,6 +146,14 @@ def reading_tab(study: Study) -> None:
     footnote("Measured on nouns that no axis was fitted on.")
 
 
+def _agreement(jobs: Occupations) -> str:
+    if jobs.flat:
+        return "all occupations lean alike"
+    found = jobs.correlation()
+    bounds = interval_note(found.interval, ".2f")
+    return f"r = {found.value:.2f} ({bounds}), {len(jobs.names)} occupations"
+
+
 def world_tab(study: Study) -> None:
     """Plot occupations' bias against the share of women."""
     st.markdown(
@@ -162,40 +162,21 @@ def world_tab(study: Study) -> None:
     )
     source = choice("Compare with", "source", SOURCES)
     debiaser, strength = debias_controls(study, live=False)
-    sides = {"Before": debiaser.study.embedding, "After": debiaser.at(strength)}
     found = {
-        name: occupations(debiaser.study, embedding, source) for name, embedding in sides.items()
+        side: occupations(debiaser.study, embedding, source)
+        for side, embedding in debiaser.sides(strength).items()
     }
     points = {
-        name: [
-            Point(n, float(x), float(y))
-            for n, x, y in zip(jobs.names, jobs.leaning, jobs.women, strict=True)
-        ]
-        for name, jobs in found.items()
+        side: list(map(Point, jobs.names, jobs.leaning.tolist(), jobs.women.tolist()))
+        for side, jobs in found.items()
     }
-    for column, (name, jobs) in zip(st.columns(2, gap="large"), found.items(), strict=True):
+    titles, frame = (gender_title(ASSOCIATION), SOURCES[source]), points["Before"] + points["After"]
+    for column, side, jobs in side_by_side(found):
+        about = f"{side} debiasing: occupations' leaning against their share of women."
         with column:
-            if jobs.flat:
-                st.markdown(f"**{name}:** all occupations lean alike")
-            else:
-                result = jobs.correlation()
-                bounds = "{:.2f} to {:.2f}".format(*result.interval or ())
-                st.markdown(
-                    f"**{name}:** "
-                    + literal(
-                        f"r = {result.value:.2f} (95%: {bounds}), {len(jobs.names)} occupations"
-                    )
-                )
-            about = f"{name} debiasing: occupations' leaning against their share of women."
-            figure = scatter_chart(
-                points[name],
-                gender_title(ASSOCIATION),
-                SOURCES[source],
-                about,
-                width=330,
-                frame=points["Before"] + points["After"],
-            )
-            show_chart(figure, f"world-{name.lower()}")
+            st.markdown(f"**{side}:** {literal(_agreement(jobs))}")
+            figure = scatter_chart(points[side], *titles, about, width=330, frame=frame)
+            show_chart(figure, f"world-{side.lower()}")
     footnote(
         "r is positive when occupations with more women lean more female.",
         f"Data: {found['Before'].credit}.",

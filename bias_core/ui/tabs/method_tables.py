@@ -13,9 +13,10 @@ from bias_core.metrics import metrics_for
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Study
 from bias_core.table import FITTED_NOTE, Comparison
-from bias_core.ui.controls import choice, debias_controls, method_settings, strength_slider
+from bias_core.ui.controls import choice, debias_controls, method_settings
 from bias_core.ui.display import show_chart, show_footnotes, show_methods_table, show_table
 from bias_core.ui.messages import bullets, explained, footnote, progress_bar
+from bias_core.ui.slider import strength_slider
 
 _FIRST_COLUMNS = 5
 

@@ -15,6 +15,7 @@ from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.pack import WeatLists, male_first
 from bias_core.lexicon.readers import read_pairs, read_weat
 from bias_core.metrics.pairs import run_pair_test
+from bias_core.metrics.statistics import PERMUTATIONS
 from bias_core.metrics.weat import NO_SPREAD, run_weat
 from bias_core.study import Study
 from bias_core.table import show_p
@@ -22,6 +23,7 @@ from bias_core.text import quoted
 from bias_core.ui.controls import debias_controls
 from bias_core.ui.display import show_chart, show_table
 from bias_core.ui.messages import bullets, explained, footnote, literal
+from bias_core.ui.panels import Card, interval_note, show_cards
 from bias_core.ui.session import keep_lists, own_lists
 from bias_core.vocabulary import Pair
 
@@ -86,30 +88,12 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
     footnote(*(note for found in result.lists for note in found.respellings()))
     if result.effect_size is None or result.interval is None:
         raise InputError(NO_SPREAD)
-    first, second, third = st.columns(3)
-    first.metric(
-        "Effect size",
-        f"{result.effect_size:.2f}",
-        "95%: {:.2f} to {:.2f}".format(*result.interval),
-        "off",
-        delta_arrow="off",
-        border=True,
-    )
-    second.metric(
-        "One-sided test",
-        show_p(result.p_value),
-        "exact" if result.exact else "10,000 random splits",
-        "off",
-        delta_arrow="off",
-        border=True,
-    )
-    third.metric(
-        "Statistic",
-        f"{result.statistic:.3f}",
-        f"mean difference {result.mean_difference:.3f}",
-        "off",
-        delta_arrow="off",
-        border=True,
+    splits = "exact" if result.exact else f"{PERMUTATIONS:,} random splits"
+    difference = f"mean difference {result.mean_difference:.3f}"
+    show_cards(
+        Card("Effect size", f"{result.effect_size:.2f}", interval_note(result.interval, ".2f")),
+        Card("One-sided test", show_p(result.p_value), splits),
+        Card("Statistic", f"{result.statistic:.3f}", difference),
     )
     without, word = result.without_each_word(), result.decisive_word()
     bullets(
@@ -196,21 +180,13 @@ def pairs_tab(study: Study) -> None:
     )
     footnote(f"{len(found)} of {len(pairs)} pairs found.{dropped}")
     footnote(*study.vocabulary.select(found.words).respellings())
-    first, second, third = st.columns(3)
-    for column, label, figure in (
-        (first, "WPEAT per pair", wpeat),
-        (third, "Spread of the midpoints", spread),
-    ):
-        bounds = "95%: {:.3f} to {:.3f}".format(*figure.interval or ())
-        column.metric(label, f"{figure.value:.3f}", bounds, "off", delta_arrow="off", border=True)
     unpaired = f"thesis's bootstrap: {show_p(wpeat.p_value or 1)}"
-    second.metric(
-        "Paired test",
-        show_p(wpeat.details["paired_p"]),
-        unpaired,
-        "off",
-        delta_arrow="off",
-        border=True,
+    show_cards(
+        Card("WPEAT per pair", f"{wpeat.value:.3f}", interval_note(wpeat.interval, ".3f")),
+        Card("Paired test", show_p(wpeat.details["paired_p"]), unpaired),
+        Card(
+            "Spread of the midpoints", f"{spread.value:.3f}", interval_note(spread.interval, ".3f")
+        ),
     )
     names, without = [" / ".join(pair) for pair in found.pairs], result.without_each_pair()
     decisive = result.decisive_pair()

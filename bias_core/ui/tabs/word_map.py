@@ -32,9 +32,10 @@ def chosen_words(study: Study) -> list[Placed]:
     )
     placed = place_words(study, words)
     unknown, respelled = lookup_notes(placed)
+    alert = st.empty()
     if unknown:
         more = f" {len(unknown) - 20} more are unknown too." if len(unknown) > 20 else ""
-        st.warning(literal(" ".join(unknown[:20]) + more))
+        alert.warning(literal(" ".join(unknown[:20]) + more))
     footnote(*respelled[:40])
     return [item for item in placed if item.known]
 
@@ -149,12 +150,9 @@ def map_tab(study: Study) -> None:
         dots = [
             Dot(item.label, item.found or item.word, "word", item.semantic or 0) for item in ordered
         ]
-        show_chart(
-            dot_chart(
-                dots, gender_title("Gender direction"), "The words along the gender direction."
-            ),
-            "gender-direction",
-        )
+        title, about = gender_title("Gender direction"), "The words along the gender direction."
+        frame = [*dots, Dot("", "", "", 0.4)]
+        show_chart(dot_chart(dots, title, about, frame=frame), "gender-direction")
     most = MOST_POINTS if study.gendered else MOST_LINES
     footnote(
         "Click a point for the word's card.",

@@ -1,0 +1,55 @@
+"""The Strength slider, which reports during the drag."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from bias_core.comparison import live_comparison
+from bias_core.debias import Debiaser
+from bias_core.paths import ASSETS
+
+_STOPS = [number / 100 for number in range(101)]
+_WORKER = ThreadPoolExecutor(1)
+
+
+@cache
+def _sources() -> dict[str, Any]:
+    return {part: (ASSETS / f"slider.{part}").read_text("utf-8") for part in ("html", "css", "js")}
+
+
+def current_strength() -> float:
+    """Return the strength that the visitor has chosen last, on any page."""
+    return float(st.session_state.get("strength:value", 1))
+
+
+def strength_slider(*, live: bool = True) -> float:
+    """Draw the one Strength control. A `live` one reports during the drag."""
+    state = st.session_state
+    reported = state.get("slider", {}).get("value")
+    offered: Any = reported if "strength:value" in state else st.query_params.get("strength")
+    with suppress(TypeError, ValueError):
+        if 0 <= float(offered) <= 1:
+            state["strength:value"] = round(float(offered), 2)
+    value: float = state.setdefault("strength:value", 1.0)
+    # The count makes the control check the URL after every run.
+    state["strength:runs"] = state.get("strength:runs", 0) + 1
+    slider = st.components.v2.component("strength", **_sources())
+    data = {"value": value, "live": live, "run": state["strength:runs"]}
+    slider(key="slider", data=data, on_value_change=lambda: None)
+    return value
+
+
+def measure_ahead(debiaser: Debiaser) -> None:
+    """Take the live measures at every stop in the background, so that a step finds them cached.
+
+    A step that comes too early measures for itself, and so reports any error itself.
+    """
+    key, jobs = st.session_state.get("ahead", (None, []))
+    if key != debiaser.key:
+        for job in jobs:
+            job.cancel()
+        jobs = [_WORKER.submit(live_comparison, debiaser, stop) for stop in _STOPS]
+        st.session_state["ahead"] = debiaser.key, jobs
