@@ -90,6 +90,6 @@ def run(inputs: Inputs) -> None:
                 slow = browser.new_page()
                 slow.goto(f"{server.url}/debias?embedding=en&method=inlp&inlp.rounds=150")
                 slow.get_by_text("Fitting INLP").wait_for()
-            steps = slider_steps(pages[0], 15)
+            steps = slider_steps(pages[0])
             rows.append([label, statistics.median(steps), max(steps)])
         show(["Slider step", "Median, ms", "Worst, ms"], rows)

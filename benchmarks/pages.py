@@ -23,7 +23,7 @@ _TYPED = {
         "Mond",
         "Lehrer:innen",
         "Gabel",
-        "Richterin",
+        "Ärzte",
         "Wolke",
         "Mut",
         "Kind",

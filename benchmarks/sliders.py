@@ -2,6 +2,8 @@
 
 import statistics
 
+from playwright.sync_api import Browser
+
 from benchmarks.browser import CHART, chromium, serve
 from benchmarks.inputs import Inputs
 from benchmarks.stopwatch import against, floor_clock, opened, slider_steps
@@ -9,8 +11,6 @@ from benchmarks.timing import show
 from bias_core.debias import METHODS
 from bias_core.debias.method import Method
 from bias_core.store import library
-
-_STEPS = 15
 
 
 def _debias_page(method: Method, name: str) -> str | None:
@@ -21,20 +21,26 @@ def _debias_page(method: Method, name: str) -> str | None:
     return f"/debias?embedding={name}&method={method.id}&external.other={other}"
 
 
+def _step(browser: Browser, url: str, watched: str) -> float:
+    with opened(browser, url) as page:
+        return statistics.median(slider_steps(page, watched))
+
+
 def run(inputs: Inputs) -> None:
     """Print the table."""
     names = inputs.names()
+    # A small step need not change the overview's ranks, but it does change its sentences.
+    views = {"overview": ([f"/?embedding={name}" for name in names], "li")} | {
+        method.id: ([_debias_page(method, name) for name in names], CHART)
+        for method in METHODS.values()
+    }
+    steps, floors = {}, []
     with chromium() as browser, floor_clock(browser, inputs) as floor, serve() as server:
-
-        def step(path: str | None, watched: str = CHART) -> str:
-            if path is None:
-                return ""
-            before = floor()
-            with opened(browser, server.url + path) as page:
-                took = statistics.median(slider_steps(page, _STEPS, watched))
-                return against(took, (before + floor()) / 2)
-
-        rows = [[m.id, *(step(_debias_page(m, name)) for name in names)] for m in METHODS.values()]
-        # A small step need not change the overview's ranks, but it does change its sentences.
-        rows.append(["overview", *(step(f"/?embedding={name}", "li") for name in names)])
-    show(["Slider step, ms", *names], rows)
+        for label, (paths, watched) in views.items():
+            floors.append(floor())
+            steps[label] = [_step(browser, server.url + p, watched) if p else None for p in paths]
+    usual = statistics.median(floors)
+    show(
+        [f"Slider step, ms (floor {usual:.0f}: {min(floors):.0f} to {max(floors):.0f})", *names],
+        ([label, *(against(t, usual) if t else "" for t in row)] for label, row in steps.items()),
+    )

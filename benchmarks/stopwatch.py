@@ -18,6 +18,7 @@ from bias_core.debias import prepare
 from bias_core.explore.movement import example_entries
 from bias_core.paths import APP_ROOT
 
+_STEPS = 20
 # From the press until the watched elements have changed and the run has ended, and then until
 # every chart is drawn.
 _WATCH = """watched => { window.took = new Promise((done, failed) => {
@@ -48,14 +49,14 @@ def time_press(page: Page, press: Callable[[], object], watched: str) -> tuple[f
     return ended, drawn
 
 
-def slider_steps(page: Page, count: int, watched: str = CHART) -> list[float]:
+def slider_steps(page: Page, watched: str = CHART) -> list[float]:
     """Time clicks on the slider's track, each to another strength. A first one is left out."""
     native = page.get_by_test_id("stSlider")
     slider, height = (native, 0.7) if native.count() else (page.get_by_role("slider"), 0.5)
     slider.scroll_into_view_if_needed()
     if (box := slider.bounding_box()) is None:
         raise RuntimeError("The slider is not visible.")
-    places = [box["x"] + box["width"] * (0.1 + 0.8 * (n * 0.618 % 1)) for n in range(count + 1)]
+    places = [box["x"] + box["width"] * (0.1 + 0.8 * (n * 0.618 % 1)) for n in range(_STEPS + 1)]
     clicks = [partial(page.mouse.click, x, box["y"] + height * box["height"]) for x in places]
     return [time_press(page, click, watched)[1] for click in clicks][1:]
 
@@ -88,5 +89,10 @@ def floor_app(inputs: Inputs) -> tuple[list[str], dict[str, str]]:
 @contextmanager
 def floor_clock(browser: Browser, inputs: Inputs) -> Iterator[Callable[[], float]]:
     """Yield a function that times the floor's rerun now, as the machine's speed drifts."""
-    with serve(*floor_app(inputs)) as server, opened(browser, server.url) as page:
-        yield lambda: statistics.median(slider_steps(page, 11))
+
+    def measure() -> float:
+        with opened(browser, server.url) as page:
+            return statistics.median(slider_steps(page))
+
+    with serve(*floor_app(inputs)) as server:
+        yield measure

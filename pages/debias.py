@@ -20,7 +20,7 @@ from bias_core.ui.display import show_before_after, show_chart, show_headlines
 from bias_core.ui.downloads import offer_vectors
 from bias_core.ui.messages import explained, footnote, literal
 from bias_core.ui.session import current_study
-from bias_core.ui.slider import measure_ahead, strength_slider
+from bias_core.ui.slider import strength_slider, work_ahead
 
 
 def on_request(debiaser: Debiaser, strength: float) -> None:
@@ -37,6 +37,12 @@ def on_request(debiaser: Debiaser, strength: float) -> None:
             show_before_after(
                 compare(debiaser.study, [debiaser], strength, chosen), "more-measures"
             )
+
+
+def one_step(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> None:
+    """Work out what a step of the slider shows."""
+    movement_chart(debiaser, strength, entries)
+    live_comparison(debiaser, strength)
 
 
 def following_the_slider(debiaser: Debiaser, entries: tuple[str, ...]) -> None:
@@ -82,7 +88,7 @@ def page() -> None:
     with st.spinner("Measuring", show_time=True):
         live_comparison(debiaser, 1)  # From here on the slider only blends.
     by_itself(lambda: following_the_slider(debiaser, entries))
-    measure_ahead(debiaser)
+    work_ahead(one_step, debiaser, entries)
 
 
 page()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bias_core.charts.findings import association_chart, search_chart
+from bias_core.comparison import live_comparison
 from bias_core.debias import Debiaser, prepare, recommended
 from bias_core.explore import story
 from bias_core.explore.search import job_search
@@ -13,7 +14,7 @@ from bias_core.ui.display import show_chart
 from bias_core.ui.messages import bullets, explained, footnote, literal
 from bias_core.ui.panels import Card, show_cards
 from bias_core.ui.session import current_study
-from bias_core.ui.slider import measure_ahead, strength_slider
+from bias_core.ui.slider import strength_slider, work_ahead
 
 
 def what_it_associates(study: Study) -> None:
@@ -86,7 +87,7 @@ def page() -> None:
     by_itself(lambda: what_it_costs(debiaser, what_changes(debiaser)))
     with working("Looking for bias that is only hidden"):
         bullets(story.remains(debiaser, 1))
-    measure_ahead(debiaser)
+    work_ahead(live_comparison, debiaser)
 
 
 page()

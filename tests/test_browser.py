@@ -70,7 +70,7 @@ def visit(browser, server):
 
 
 def headline(page):
-    return page.get_by_test_id("stMetricValue").first
+    return page.locator(".bias-cards b").first
 
 
 def download(page, name):
@@ -204,14 +204,31 @@ def test_vectors_stream_to_their_owner_only(visit, server, en):
     page = visit("/debias?embedding=en&method=hard&strength=0.5")
     page.get_by_text("Take the vectors home").click()
     link = page.get_by_role("link", name="Download en-hard-0.5.bin").get_attribute("href")
-    path, _ = urllib.request.urlretrieve(server.url + link)
+    path, _ = urllib.request.urlretrieve(f"{server.url}/{link}")
     keyed = KeyedVectors.load_word2vec_format(path, binary=True)
     urllib.request.urlcleanup()
     np.testing.assert_allclose(
         keyed["nurse"], bias_core.debiased(en, "hard", 0.5)["nurse"], atol=1e-6
     )
     with pytest.raises(urllib.error.HTTPError, match="404"):
-        urllib.request.urlopen(server.url + link[:-1] + "x")
+        urllib.request.urlopen(f"{server.url}/{link.replace('files/', 'files/0')}")
+    stranger = visit("/debias").get_by_role("link", name="movement.svg").get_attribute("href")
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        urllib.request.urlopen(
+            f"{server.url}/{stranger.replace('movement.svg', 'en-hard-0.5.bin')}"
+        )
+
+
+def test_downloads_follow_the_slider_under_a_base_path(visit):
+    with serve(env={"STREAMLIT_SERVER_BASE_URL_PATH": "tools/bias"}) as nested:
+        page = visit("/tools/bias/debias?embedding=en&method=hard", nested.url)
+        figure = headline(page).inner_text()
+        page.get_by_role("slider").press("PageDown")
+        expect(headline(page)).not_to_have_text(figure)
+        settle(page)
+        assert "en,hard,{},0.9," in download(page, "CSV").read_text("utf-8-sig")
+        assert zipfile.is_zipfile(download(page, "XLSX"))
+        assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_umap_replaces_the_pca_map(visit):

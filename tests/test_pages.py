@@ -1,11 +1,15 @@
 """Every page and tab, without a browser."""
 
 import pytest
+from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
 import bias_core
+from bias_core.cache import is_remembered
 from bias_core.debias import METHODS
 from bias_core.explore.rankings import RANKINGS
+from bias_core.lexicon.saved import UserLists
+from bias_core.metrics import compute
 from bias_core.paths import APP_ROOT
 from bias_core.store import library
 from bias_core.store.writers import word2vec_bytes
@@ -24,7 +28,7 @@ VIEWS = {
     "axes": ["Grammar", "Meaning", "Grammar-free", "Real world"],
     "debias": [None],
     "compare": ["Tables", "Trade-off", "Five pairs"],
-    "hidden": [None],
+    "hidden": ["Map", "Professions and neighbours"],
     "tests": ["WEAT", "Pair test", "Lists"],
     "embeddings": ["Upload", "Library", "Catalogue"],
     "report": [None],
@@ -40,6 +44,14 @@ def visit(page, **parameters):
     app.run()
     assert not app.exception
     return app
+
+
+def panels(app):
+    return BeautifulSoup("".join(part.proto.body for part in app.main.get("html")), "html.parser")
+
+
+def cards(app):
+    return {card.span.text: card.b.text for card in panels(app).select(".bias-cards > div")}
 
 
 @pytest.fixture(scope="module")
@@ -66,22 +78,51 @@ def test_every_view_shows_a_result_or_says_why(added, datasets, page, tab, embed
 def test_every_method_has_its_headlines(added, method):
     app = visit("debias", embedding="lower", method=method, strength="0.5")
     assert not app.error
-    assert len(app.metric) == 4
-    assert all(metric.value[0].isdigit() or metric.value[0] == "-" for metric in app.metric)
-    assert ("English" in app.metric[0].label) == bool(METHODS[method].only_cross_lingual)
+    labels, values = zip(*cards(app).items(), strict=True)
+    assert len(values) == 4
+    assert all(value[0].isdigit() or value[0] == "-" for value in values)
+    assert ("English" in labels[0]) == bool(METHODS[method].only_cross_lingual)
 
 
 @pytest.mark.parametrize("ranking", RANKINGS)
 def test_every_ranking_opens(ranking):
-    assert (
-        len(visit("words", tab="Rankings", ranking=ranking, method="transport").dataframe[0].value)
-        > 10
-    )
+    app = visit("words", tab="Rankings", ranking=ranking, method="transport")
+    assert len(app.dataframe[0].value) > 10
 
 
 def test_the_page_shows_the_same_figure_as_python(de):
     expected = bias_core.compare(de, "shift-ori", 0.3, "wpeat")["shift-ori"]["wpeat"].value
-    assert visit("debias", method="shift-ori", strength="0.3").metric[0].value == f"{expected:.3f}"
+    app = visit("debias", method="shift-ori", strength="0.3")
+    assert cards(app)["Occupation imbalance†"] == f"{expected:.3f}"
+
+
+def test_text_that_looks_like_markup_stays_text_in_panels():
+    def page(word):
+        from bias_core.ui.panels import Card, show_cards, show_text_table
+
+        show_cards(Card(word, word, word, word))
+        show_text_table({word: [word]}, word, [(word, word)])
+
+    word = '"><b>Lehrer*innen</b>&amp;'
+    app = AppTest.from_function(page, args=(word,)).run()
+    assert cards(app) == {word: word}
+    assert panels(app).select_one("[title]")["title"] == word
+    assert panels(app).th.text == panels(app).strong.text == word
+
+
+def test_every_stop_of_the_slider_is_worked_out_ahead_and_again_for_changed_lists():
+    def ready():
+        debiaser = app.session_state["last_debiaser"]
+        assert not any(job.exception() for job in app.session_state["ahead"][1])
+        return is_remembered(compute, debiaser.study, debiaser.at(0.37), "stereotype-gap")
+
+    app = visit("debias", embedding="en", method="oscar")
+    assert ready()
+    own = UserLists("en", changes={"definitional": (("king", "queen"), ("uncle", "aunt"))})
+    app.session_state["visitor"].lists["en"] = own, own.lexicon("en")
+    app.run()
+    assert app.session_state["last_debiaser"].private
+    assert ready()
 
 
 def test_a_link_to_something_absent_says_so():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bias_core.cache import memoized
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import Figure, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
@@ -17,6 +18,7 @@ from bias_core.table import FITTED_MARK, is_fitted
 STRENGTHS = (0, 0.25, 0.5, 0.75, 1)
 
 
+@memoized(16)
 def association_chart(study: Study) -> Figure:
     """Draw example occupations by their association, as the thesis's Figure 4.1 does."""
     dots = association_dots(study, study.lexicon.examples["occupations"])
@@ -28,6 +30,7 @@ def association_chart(study: Study) -> Figure:
     )
 
 
+@memoized(50_000, lambda figure: len(figure.data))
 def movement_chart(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> Figure:
     """Draw words travelling, in a frame that stands still at every strength."""
     dots, title = movement(debiaser, strength, entries)

@@ -1,5 +1,6 @@
 """The Strength slider, which reports during the drag."""
 
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -7,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from bias_core.comparison import live_comparison
 from bias_core.debias import Debiaser
 from bias_core.paths import ASSETS
 
@@ -42,14 +42,15 @@ def strength_slider(*, live: bool = True) -> float:
     return value
 
 
-def measure_ahead(debiaser: Debiaser) -> None:
-    """Take the live measures at every stop in the background, so that a step finds them cached.
+def work_ahead(work: Callable[..., object], debiaser: Debiaser, *more: Hashable) -> None:
+    """Call `work(debiaser, strength, *more)` for every stop in the background, to fill the caches.
 
-    A step that comes too early measures for itself, and so reports any error itself.
+    A step that comes too early does its own work, and so reports any error itself.
     """
-    key, jobs = st.session_state.get("ahead", (None, []))
-    if key != debiaser.key:
+    wanted = work.__name__, debiaser.key, more
+    started, jobs = st.session_state.get("ahead", (None, []))
+    if started != wanted:
         for job in jobs:
             job.cancel()
-        jobs = [_WORKER.submit(live_comparison, debiaser, stop) for stop in _STOPS]
-        st.session_state["ahead"] = debiaser.key, jobs
+        jobs = [_WORKER.submit(work, debiaser, stop, *more) for stop in _STOPS]
+        st.session_state["ahead"] = wanted, jobs
