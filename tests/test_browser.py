@@ -200,7 +200,7 @@ def test_an_uploaded_test_runs_and_is_saved_with_the_lists(visit, tmp_path):
     ]
 
 
-def test_vectors_stream_to_their_owner_only(visit, server, en):
+def test_vectors_stream_to_their_owner_only_and_only_while_they_stay(visit, server, en):
     page = visit("/debias?embedding=en&method=hard&strength=0.5")
     page.get_by_text("Take the vectors home").click()
     link = page.get_by_role("link", name="Download en-hard-0.5.bin").get_attribute("href")
@@ -217,6 +217,10 @@ def test_vectors_stream_to_their_owner_only(visit, server, en):
         urllib.request.urlopen(
             f"{server.url}/{stranger.replace('movement.svg', 'en-hard-0.5.bin')}"
         )
+    page.goto("about:blank")
+    page.wait_for_timeout(1000)
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        urllib.request.urlopen(f"{server.url}/{link}")
 
 
 def test_downloads_follow_the_slider_under_a_base_path(visit):

@@ -6,6 +6,7 @@ A download button would hold its whole file in memory, and be drawn anew at ever
 import secrets
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote
 from weakref import WeakValueDictionary
@@ -15,6 +16,8 @@ from cachetools import LRUCache
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bias_core.debias import Debiaser
 from bias_core.export import export_notices, outputs
@@ -27,16 +30,27 @@ Maker = Callable[[], str | bytes | Iterable[bytes]]
 
 _FORMATS = {"word2vec binary": ".bin", "word2vec text": ".vec"}
 _MOST_OFFERS = 64
-# The route is outside any session. Each visitor's offers lie under a token that no one else can
-# guess, and end with the session that holds them.
-_OFFERS: WeakValueDictionary[str, LRUCache[str, Maker]] = WeakValueDictionary()
+
+
+@dataclass
+class _Offers:
+    """One visitor's files. The route is outside any session, hence the unguessable token."""
+
+    session: str
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
+    files: LRUCache[str, Maker] = field(default_factory=lambda: LRUCache(_MOST_OFFERS))
+
+
+_BY_TOKEN: WeakValueDictionary[str, _Offers] = WeakValueDictionary()
 _LOCK = threading.Lock()
 
 
 def _serve(request: Request) -> Response:
-    token, name = request.path_params["token"], request.path_params["name"]
+    name, make = request.path_params["name"], None
     with _LOCK:
-        make = _OFFERS[token].get(name) if token in _OFFERS else None
+        offers = _BY_TOKEN.get(request.path_params["token"])
+        if offers and runtime.get_instance().is_active_session(offers.session):
+            make = offers.files.get(name)
     if make is None:
         return PlainTextResponse("This link has expired: reload the dashboard for a new one.", 404)
     content = make()
@@ -58,11 +72,12 @@ ROUTES = [Route("/{base:path}files/{token}/{name}", _serve)]
 def offer(name: str, make: Maker) -> str:
     """Return the link to a file. It gives what was last offered under this name."""
     if "offers" not in st.session_state:
-        st.session_state["offers"] = secrets.token_hex(16), LRUCache(_MOST_OFFERS)
-    token, offers = st.session_state["offers"]
+        context = get_script_run_ctx()
+        st.session_state["offers"] = _Offers(context.session_id if context else "")
+    offers = st.session_state["offers"]
     with _LOCK:
-        _OFFERS[token], offers[name] = offers, make
-    return f"files/{token}/{quote(name)}"
+        _BY_TOKEN[offers.token], offers.files[name] = offers, make
+    return f"files/{offers.token}/{quote(name)}"
 
 
 def offer_vectors(debiaser: Debiaser, strength: float) -> None:
