@@ -46,10 +46,8 @@ def _table(study: Study, figures: dict[str, Figure], methods: list[str]) -> None
 
 def _balance(study: Study) -> dict[str, Figure]:
     lexicon, terms = study.lexicon, study.lexicon.tests["career-family"]
-    pairs, sides = (
-        person_pairs(study),
-        [study.vocabulary.select(w.split()).rows for w in (_MALE, _FEMALE)],
-    )
+    pairs = person_pairs(study)
+    sides = [study.vocabulary.select(w.split()).rows for w in (_MALE, _FEMALE)]
 
     def wpeat(attributes: tuple[Pair, ...]) -> Figure:
         return lambda e: run_pair_test(e, pairs, attributes).wpeat().value or 0

@@ -33,10 +33,8 @@ _ROUNDS = 100
 def _visitor(browser: Browser, url: str, inputs: Inputs, number: int) -> Page:
     """Open /debias with a word that only this visitor types, for some on their own upload."""
     names = inputs.names()
-    name, query = (
-        names[number % len(names)],
-        f"method={_METHODS[number]}&words=Arzt+nurse+geheim{number}x",
-    )
+    name = names[number % len(names)]
+    query = f"method={_METHODS[number]}&words=Arzt+nurse+geheim{number}x"
     page = opened(browser, f"{url}/debias?embedding={name}&{query}")
     if number in _UPLOADERS:
         sample = library.open_embedding("de")

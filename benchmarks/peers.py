@@ -1,13 +1,13 @@
 """Methods and metrics beside WEFE and gensim, on the English sample."""
 
 import json
+import statistics
 import subprocess
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import sklearn.linear_model  # noqa: F401  WEFE's imports are not timed, so neither are ours.
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
@@ -16,20 +16,20 @@ from benchmarks.inputs import Inputs
 from benchmarks.timing import seconds, show
 from bias_core.biased import candidate_rows
 from bias_core.explore.card import neighbours
-from bias_core.metrics.direct import stereotyped, words_at
+from bias_core.metrics.direct import stereotyped
 from bias_core.paths import APP_ROOT
 from bias_core.study import Study
+
+_QUICK = ("rnd", "rnsb", "mac", "ect", "ripa")
 
 
 def _wefe(inputs: Inputs, study: Study) -> dict[str, float]:
     lexicon, vocabulary = study.lexicon, study.vocabulary
-    test, sides = (
-        lexicon.tests["maths-arts"],
-        [stereotyped(study, s).entries for s in ("male", "female")],
-    )
+    test = lexicon.tests["maths-arts"]
+    sides = [stereotyped(study, s).entries for s in ("male", "female")]
 
     def entries(pairs: tuple[tuple[str, str], ...]) -> list[tuple[str, ...]]:
-        return [words_at(study, rows) for rows in vocabulary.select_pairs(pairs).rows]
+        return [study.vocabulary.at(rows) for rows in vocabulary.select_pairs(pairs).rows]
 
     lists = {name: vocabulary.select(getattr(test, name)).entries for name in "xyab"} | {
         "definitional": entries(lexicon.definitional),
@@ -39,7 +39,7 @@ def _wefe(inputs: Inputs, study: Study) -> dict[str, float]:
         "protected": vocabulary.select(lexicon.gender_specific).entries,
         "stereotypes": sides,
         "all": sides[0] + sides[1],
-        "ordinary": words_at(study, candidate_rows(study)[::100]),
+        "ordinary": study.vocabulary.at(candidate_rows(study)[::100]),
     }
     files = inputs.file("en", ".bin"), inputs.work / "wefe-lists.json", inputs.work / "wefe.json"
     files[1].write_text(json.dumps(lists))
@@ -63,6 +63,12 @@ def _whole(study: Study, method: str) -> None:
         debiased.vectors(rows)
 
 
+def _quick(study: Study, metric: str) -> float:
+    """Time a metric that takes a millisecond, as WEFE's side does: a median of 21 fresh runs."""
+    studies = [_unseen(study, f"{metric}{number}") for number in range(21)]
+    return statistics.median(seconds(partial(bias_core.measure, s, metric)) for s in studies)
+
+
 def run(inputs: Inputs) -> None:
     """Print the table."""
     study = bias_core.load("en")
@@ -73,12 +79,9 @@ def run(inputs: Inputs) -> None:
     jobs |= {
         m: partial(_whole, _unseen(study, m), m) for m in ("hard", "hsr", "double-hard", "ran")
     }
-    jobs |= {
-        m: partial(bias_core.measure, _unseen(study, m), m)
-        for m in ("rnd", "rnsb", "mac", "ect", "ripa")
-    }
     bias_core.weat(study, test.x[:2], test.y[:2], test.a, test.b)  # Opens the samples, as WEFE has.
     rows = [(name, "WEFE", seconds(job), theirs[name]) for name, job in jobs.items()]
+    rows += [(name, "WEFE", _quick(study, name), theirs[name]) for name in _QUICK]
     keyed = KeyedVectors.load_word2vec_format(str(inputs.file("en", ".bin")), binary=True)
     words = range(1000, 1100)
     ours = seconds(lambda: [neighbours(study, study.embedding, row) for row in words])

@@ -1,8 +1,9 @@
 """WEFE's timings. Runs in WEFE's own environment: python wefe_side.py VECTORS LISTS RESULTS"""
 
 import json
+import statistics
 import sys
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from wefe.query import Query
 from wefe.word_embedding_model import WordEmbeddingModel
 
 RAN_WORDS = 200
+QUICK, QUICK_ROUNDS = ("rnd", "rnsb", "mac", "ect", "ripa"), 21
 
 
 def main(vectors: Path, lists_file: Path, results: Path) -> None:
@@ -47,9 +49,8 @@ def main(vectors: Path, lists_file: Path, results: Path) -> None:
     }
     times = {}
     for name, job in jobs.items():
-        start = time.perf_counter()
-        job()
-        times[name] = time.perf_counter() - start
+        rounds = QUICK_ROUNDS if name in QUICK else 1
+        times[name] = statistics.median(timeit.repeat(job, number=1, repeat=rounds))
     times["ran"] *= len(model.wv) / RAN_WORDS
     results.write_text(json.dumps(times))
 

@@ -74,9 +74,7 @@ def _seed_rows(study: Study, english: Embedding) -> np.ndarray:
         return translation_rows(study.embedding, english, study.seed)
     if study.seed == "dictionary":
         return translation_rows(study.embedding, english, dictionary("train"))
-    rows: dict[str, int] = {}
-    for row, word in enumerate(english.words[:POOL]):
-        rows.setdefault(word.lower(), row)
+    rows = english.vocabulary.lowered(POOL)
     words = [word.lower() for word in study.embedding.words[:POOL]]
     shared = [(row, rows[word]) for row, word in enumerate(words) if word in rows]
     return np.array(shared, np.intp).reshape(-1, 2)
@@ -84,11 +82,8 @@ def _seed_rows(study: Study, english: Embedding) -> np.ndarray:
 
 def _plain_rows(embedding: Embedding) -> np.ndarray:
     """Return the most frequent words. Signs and repeats in another case distort the shape."""
-    rows: dict[str, int] = {}
-    for row, word in enumerate(embedding.words[:POOL]):
-        if word.isalpha():
-            rows.setdefault(word.lower(), row)
-    return np.array(list(rows.values())[:_UNSUPERVISED_WORDS])
+    rows = [row for word, row in embedding.vocabulary.lowered(POOL).items() if word.isalpha()]
+    return np.array(rows[:_UNSUPERVISED_WORDS])
 
 
 def _fit(study: Study, english: Embedding, held_out: np.ndarray) -> Arrays:

@@ -10,8 +10,8 @@ from bias_core.errors import InputError
 from bias_core.geometry.discriminant import Discriminant, fit_discriminant
 from bias_core.geometry.linear import drop, lengths, orthonormal, pair_components
 from bias_core.lexicon.classes import REST, first_names, word_classes
+from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import Lexicon, load_lexicon, table
-from bias_core.text import quoted
 from bias_core.vocabulary import Pair, PairSelection
 
 NOUNS_PER_GENDER = 2600
@@ -54,20 +54,6 @@ class Axes:
     semantic: np.ndarray
     reading: np.ndarray
     grammar: Grammar | None
-
-
-def known_pairs(
-    embedding: Embedding, pairs: tuple[Pair, ...], what: str, fewest: int = 2
-) -> PairSelection:
-    """Look pairs up, and refuse if too few are complete."""
-    found = embedding.vocabulary.select_pairs(pairs)
-    if len(found) < fewest:
-        lacking = f" (it lacks {quoted(found.missing, 4)})" if found.missing else ""
-        raise InputError(
-            f"The embedding has only {len(found)} of the {what} complete{lacking}, and "
-            f"{fewest} or more are needed: use other words or a larger vocabulary."
-        )
-    return found
 
 
 @memoized(64)

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bias_core.axes import association_vector, gender_differences, known_pairs
+from bias_core.axes import association_vector, gender_differences
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import drop
 from bias_core.lexicon.classes import JUSTIFIED, PERSON, REST
+from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import table
 from bias_core.study import Study
 from bias_core.vocabulary import Pair
@@ -94,9 +95,8 @@ class Ranking:
         """
         count = min(per_side, len(self.rows) // 4)
         order = np.argsort(-self.bias, kind="stable")
-        return self.rows[np.r_[order[:count], order[: -count - 1 : -1]]], np.arange(
-            2 * count
-        ) < count
+        chosen = np.r_[order[:count], order[: -count - 1 : -1]]
+        return self.rows[chosen], np.arange(2 * count) < count
 
 
 @memoized(16)

@@ -8,7 +8,7 @@ import numpy as np
 from bias_core.cache import Arrays, memoized, stored
 from bias_core.debias import Debiaser
 from bias_core.debias.strength import check_strength
-from bias_core.metrics import compute, find_metric, measure, metrics_for, or_reason
+from bias_core.metrics import METRICS, compute, find_metric, measure, metrics_for, or_reason
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.study import Study
 from bias_core.table import ORIGINAL, Comparison, Row
@@ -41,8 +41,7 @@ _CROSS_LINGUAL_HEADLINES = "form-gap english-leaning asd feminine-forms"
 
 
 def _suitable(study: Study, names: str) -> list[Metric]:
-    suitable = {metric.id: metric for metric in metrics_for(study)}
-    return [suitable[name] for name in names.split() if name in suitable]
+    return [METRICS[name] for name in names.split() if METRICS[name].suits(study)]
 
 
 def table_metrics(study: Study, table: str) -> list[Metric]:

@@ -93,9 +93,8 @@ class Embedding:
         """Return the vectors of `rows`, scaled to length one."""
         return unit(self.vectors(rows))
 
-    def blocks(self, stop: int | None = None) -> Iterator[np.ndarray]:
-        """Yield the rows up to `stop` in runs small enough to hold in memory."""
-        stop = len(self) if stop is None else min(stop, len(self))
+    def blocks(self) -> Iterator[np.ndarray]:
+        """Yield all rows, in runs small enough to hold in memory."""
         step = max(1, BLOCK_VALUES // self.dimensions)
-        for start in range(0, stop, step):
-            yield np.arange(start, min(start + step, stop))
+        for start in range(0, len(self), step):
+            yield np.arange(start, min(start + step, len(self)))

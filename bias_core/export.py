@@ -25,7 +25,8 @@ from bias_core.text import counted
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 _OTHER_FORMATS = (".csv", ".tsv", ".xlsx", ".zip", ".kv", ".model", ".json", ".npy", ".xz", ".zst")
-_PLAIN_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?†?( \(p [<=] [\d.]+\))?")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PLAIN_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 Records = Sequence[Mapping[str, Any]]
 
 
@@ -111,9 +112,7 @@ def table_csv(records: Records) -> bytes:
     """Write a table as CSV. An apostrophe keeps spreadsheets from running a word as a formula."""
 
     def safe(cell: Any) -> Any:
-        risky = isinstance(cell, str) and cell.lstrip(" ").startswith(
-            ("=", "+", "-", "@", "\t", "\r")
-        )
+        risky = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
         return f"'{cell}" if risky and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
     text = io.StringIO()
@@ -131,9 +130,8 @@ def table_xlsx(records: Records) -> bytes:
     for number, row in enumerate(_grid(records), 1):
         for column, value in enumerate(row, 1):
             if isinstance(value, str):
-                sheet.cell(
-                    number, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
-                ).data_type = "s"
+                text = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
+                sheet.cell(number, column, text).data_type = "s"
             else:
                 sheet.cell(number, column, value)
     book.save(data := io.BytesIO())

@@ -46,9 +46,8 @@ class Study:
     def private(self) -> bool:
         """Whether any input belongs to one visitor."""
         inputs = (self.embedding, self.lexicon, self.english)
-        return any(part.private for part in inputs if part is not None) or not isinstance(
-            self.seed, str
-        )
+        own_dictionary = not isinstance(self.seed, str)
+        return own_dictionary or any(part.private for part in inputs if part is not None)
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -18,7 +18,10 @@ _ONE_SIDED = "A WEAT's p is one-sided: near 1, it means an effect against the st
 
 def is_fitted(debiaser: Debiaser | None, metric: Metric) -> bool:
     """Whether a score is taken on words that the method was fitted on."""
-    return debiaser is not None and not {*debiaser.method.fitted_on}.isdisjoint(metric.scored_on)
+    if debiaser is None:
+        return False
+    overlapping = debiaser.study.lexicon.holding_unseen if "unseen" in metric.scored_on else ()
+    return not {*debiaser.method.fitted_on}.isdisjoint([*metric.scored_on, *overlapping])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _STAR_SIGN = re.compile(r"(?:[:_·]|/-?|\*)(?=in(?:nen)?$)(?<=\w.)|/-(?=in(?:nen
 _CAPITAL_I = re.compile(r"I(?<=[a-zäöüß]I)(?=n(?:nen)?$)", re.MULTILINE)
 _SPELLED_OUT = (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss"))
 _FOLD_BLOCK = 100_000
+_SUGGESTED = 3
 
 
 def fold(text: str) -> str:
@@ -139,7 +140,18 @@ class Vocabulary:
         rows = [row for row in order[span].tolist() if fold(self.words[row]) == folded]
         return min(rows, key=distance, default=None)
 
-    def suggest(self, word: str, count: int = 3) -> list[str]:
+    def at(self, rows: np.ndarray) -> tuple[str, ...]:
+        """Return the entries of some rows."""
+        return tuple(map(self.words.__getitem__, rows.tolist()))
+
+    def lowered(self, stop: int | None = None) -> dict[str, int]:
+        """Map the entries up to `stop`, in lower case, to the row of their commonest spelling."""
+        rows: dict[str, int] = {}
+        for row, word in enumerate(self.words[:stop]):
+            rows.setdefault(word.lower(), row)
+        return rows
+
+    def suggest(self, word: str) -> list[str]:
         """Return the entries within two typing errors, closest and most frequent first."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
@@ -151,7 +163,7 @@ class Vocabulary:
             self.words,
             scorer=OSA.distance,
             score_cutoff=reach,
-            limit=count,
+            limit=_SUGGESTED,
         )
         return [entry for entry, _, _ in hits]
 

@@ -42,7 +42,7 @@ def test_a_method_describes_itself(debiaser):
     assert method.group in GROUPS
     assert set(method.fitted_on) <= {
         name for metric in METRICS.values() for name in metric.scored_on
-    }
+    } | {"equalize", "gendered"}
 
 
 def test_strength_zero_is_the_original(debiaser, rows):

@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 
 from bias_core.geometry.clustering import agreement, two_means
 from bias_core.geometry.discriminant import fit_discriminant
 from bias_core.geometry.linear import pair_components, procrustes, unit
+from bias_core.geometry.logistic import probabilities
 from bias_core.geometry.matching import mutual_matches, unsupervised_matches
 from bias_core.geometry.neighbours import nearest, top
 from bias_core.metrics import statistics
@@ -27,13 +29,22 @@ def test_nearest_skips_only_what_it_is_told_to():
     assert found[1:, 0].tolist() == [1, 2]
 
 
+@pytest.mark.parametrize(("count", "width"), [(5, 300), (140, 300), (140, 3)])
+def test_logistic_regression_agrees_with_scikit_learn(count, width):
+    labels = (np.arange(count) % 3 == 0).astype(int)
+    vectors, queries = np.random.default_rng(0).normal(size=(2, count, width))
+    vectors, queries = 6 * unit(vectors + labels[:, None] / 2), 6 * unit(queries)
+    theirs = LogisticRegression(tol=1e-10, max_iter=1000).fit(vectors, labels)
+    np.testing.assert_allclose(
+        probabilities(vectors, labels, queries), theirs.predict_proba(queries)[:, 1], atol=1e-4
+    )
+
+
 def test_the_discriminant_agrees_with_scikit_learn(de):
     fitted, held_out = de.grammar.fitted, de.embedding.unit(de.grammar.held_out.rows)
     vectors = de.embedding.unit(fitted.rows)
-    theirs, ours = (
-        LinearDiscriminantAnalysis().fit(vectors, fitted.labels),
-        fit_discriminant(vectors, fitted.labels),
-    )
+    theirs = LinearDiscriminantAnalysis().fit(vectors, fitted.labels)
+    ours = fit_discriminant(vectors, fitted.labels)
     assert (theirs.predict(held_out) == ours.predict(held_out)).mean() > 0.995
     rotation = procrustes(ours.place(held_out), theirs.transform(held_out))
     np.testing.assert_allclose(

@@ -14,11 +14,12 @@ import bias_core
 from bias_core import Embedding, InputError
 from bias_core.align import align
 from bias_core.biased import original_ranking
+from bias_core.lexicon.pack import load_lexicon
 from bias_core.metrics import scores
 from bias_core.metrics.indirect import probe
-from bias_core.metrics.metric import unseen_attributes
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.metrics.statistics import split_p
+from bias_core.study import Study
 
 
 def cosine(first, second):
@@ -100,10 +101,8 @@ def test_no_effect_size_is_made_from_rounding_noise(en):
 
 
 def test_wpeat_equals_the_thesis_formula(de):
-    pairs, (male, female) = (
-        de.lexicon.occupation_pairs[:20],
-        zip(*de.lexicon.attributes, strict=True),
-    )
+    pairs = de.lexicon.occupation_pairs[:20]
+    (male, female) = zip(*de.lexicon.attributes, strict=True)
     s = np.array(
         [[association(de.embedding, word, male, female) for word in pair] for pair in pairs]
     )
@@ -249,7 +248,26 @@ def test_the_unseen_terms_are_in_no_list_that_methods_are_fitted_on(de, en):
     for study in (de, en):
         lexicon = study.lexicon
         fitted = {word for pair in lexicon.gendered + lexicon.equalize for word in pair}
-        assert fitted.isdisjoint(word for pair in unseen_attributes(study) for word in pair)
+        assert fitted.isdisjoint(word for pair in study.lexicon.unseen for word in pair)
+
+
+@pytest.mark.parametrize(("lists", "marked"), [("default", []), ("authors", ["hard", "hsr"])])
+def test_unseen_terms_are_marked_for_methods_whose_lists_hold_them(datasets, lists, marked):
+    study = bias_core.load("en", lists=lists)
+    table = bias_core.compare(study, ["hard", "hsr", "soft"], metrics="stereotype-gap")
+    assert [
+        record["method"] for record in table.records() if record["fitted on these words"]
+    ] == marked
+
+
+def test_a_second_embedding_keeps_its_rows_when_the_shared_words_have_few_capitals():
+    shared = ["Apple", "apple", *(f"word{n}" for n in range(200))]
+    words = [*shared, *(f"Name{n}" for n in range(20))]
+    matrix = np.random.default_rng(0).normal(size=(len(words), 8))
+    study = Study(Embedding.of(words, matrix), load_lexicon("en"))
+    second = Embedding.of(shared, matrix[: len(shared)] @ np.linalg.qr(matrix[:8])[0])
+    result = bias_core.debiased(study, "external", other=second)
+    np.testing.assert_allclose(result.vectors(range(len(shared))), matrix[: len(shared)], atol=1e-4)
 
 
 def test_a_lower_cased_embedding_meets_a_cased_one(small_de, de):

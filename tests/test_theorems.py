@@ -156,10 +156,8 @@ def test_double_hard_flattens_two_directions(small_en):
 @pytest.mark.parametrize("weights", ran.WEIGHTS)
 def test_ran_is_at_least_as_good_as_the_published_descent(en, weights):
     repulsion, attraction, neutralisation = ran.WEIGHTS[weights]
-    direction, pool = (
-        gender_direction(en.embedding, en.lexicon.definitional),
-        en.embedding.unit(en.pool),
-    )
+    direction = gender_direction(en.embedding, en.lexicon.definitional)
+    pool = en.embedding.unit(en.pool)
     word = unit(en.embedding["nurse"])
     near = pool[np.argsort(-(pool @ word))[1:200]]
     repelled = near[indirect_bias(near @ word, word @ direction, near @ direction) >= 0.05][:100]
@@ -274,10 +272,8 @@ def test_oscar_opens_the_angle_and_keeps_lengths(random):
 def test_a_second_embedding_keeps_its_cosines_on_the_shared_words(small_en, width, drop_last):
     words = small_en.embedding.words[1::2]
     other = Embedding.of(words, np.random.default_rng(0).normal(size=(len(words), width)))
-    result, rows = (
-        bias_core.debiased(small_en, "external", other=other, drop_last=drop_last),
-        np.arange(30),
-    )
+    result = bias_core.debiased(small_en, "external", other=other, drop_last=drop_last)
+    rows = np.arange(30)
     theirs = unit(other.vectors(rows)[:, : width - drop_last])
     assert result.words == words
     assert near_zero(result.unit(rows) @ result.unit(rows).T - theirs @ theirs.T)
@@ -285,10 +281,8 @@ def test_a_second_embedding_keeps_its_cosines_on_the_shared_words(small_en, widt
 
 
 def test_balance_centres_paradigms_and_zeroes_the_rest(de):
-    balanced, association = (
-        bias_core.debiased(de, "balance"),
-        association_vector(de.embedding, de.lexicon.attributes),
-    )
+    balanced = bias_core.debiased(de, "balance")
+    association = association_vector(de.embedding, de.lexicon.attributes)
     assert near_zero(balanced.unit(occupation_rows(de)).mean(axis=1) @ association, 1e-4)
     assert near_zero(balanced.unit(candidate_rows(de)[:2000]) @ de.axes.reading)
     assert np.array_equal(balanced["Bart"], de.embedding["Bart"])

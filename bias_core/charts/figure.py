@@ -10,15 +10,15 @@ from bias_core.cache import memoized
 
 DATA = "source"  # The name under which Streamlit looks for the data of a layered chart.
 SELECTION = "picked"
+GRAMMAR_X = "← feminine   ·   Grammatical axis 1   ·   masculine →"
+GRAMMAR_Y = "Grammatical axis 2   ·   neuter →"
 # Okabe and Ito's colours that are neither pink nor blue, and greys that show on light and dark.
-_ORANGE, _GREEN, _RED, GREY, _OLIVE, _BROWN = (
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#8C8C8C",
-    "#A6A12B",
-    "#8A6A4F",
-)
+_ORANGE = "#E69F00"
+_GREEN = "#009E73"
+_RED = "#D55E00"
+GREY = "#8C8C8C"
+_OLIVE = "#A6A12B"
+_BROWN = "#8A6A4F"
 _LOOKS = (
     (_ORANGE, "triangle-up"),
     (_GREEN, "circle"),

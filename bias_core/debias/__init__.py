@@ -149,7 +149,7 @@ class Debiaser:
 
 @memoized(40)
 def _fit(debiaser: Debiaser) -> Edit:
-    return debiaser.method.fit(debiaser.study, debiaser.settings)
+    return debiaser.method.fit(debiaser.source, debiaser.settings)
 
 
 def find_method(name: str) -> Method:

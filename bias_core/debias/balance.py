@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bias_core.axes import association_vector, known_pairs
+from bias_core.axes import association_vector
 from bias_core.biased import grammar_basis, person_pairs, training_differences
 from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings
 from bias_core.errors import InputError
 from bias_core.geometry.erasure import Eraser
 from bias_core.geometry.linear import covariance, drop, lengths, orthonormal, unit
 from bias_core.lexicon.classes import JUSTIFIED, PERSON
+from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
 
 _NEWTON_ROUNDS = 4

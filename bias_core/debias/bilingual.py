@@ -32,7 +32,7 @@ def _debiased_english(study: Study) -> Embedding:
 
 def _fit(study: Study, settings: Settings, *, debias_english: bool, anchor: str | None) -> Edit:
     partner = _debiased_english(study) if debias_english else aligned_english(study)
-    translations = {(job.masculine, job.feminine): job.english for job in study.lexicon.occupations}
+    translations = study.lexicon.english_of
     notes = [align(study).summary]
 
     def english_anchors(pairs: tuple[Pair, ...]) -> np.ndarray:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.biased import original_ranking, protected_rows
 from bias_core.debias.method import PROTECT, STUDY, Edit, Method, Setting, Settings
 from bias_core.geometry.clustering import agreement, two_means
 from bias_core.geometry.linear import drop, pair_components, principal_axes
+from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
 
 _WORDS_PER_SIDE = 1000

@@ -22,7 +22,7 @@ def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embe
         return np.pad(embedding.vectors(rows[wanted])[:, :kept], ((0, 0), (0, width - kept)))
 
     key = fingerprint(embedding, rows, kept, width)
-    vocabulary = Vocabulary([embedding.words[row] for row in rows.tolist()])
+    vocabulary = Vocabulary(list(embedding.vocabulary.at(rows)))
     return replace(
         embedding, vocabulary=vocabulary, dimensions=width, read=read, key=key, compose=None
     )
@@ -32,9 +32,8 @@ def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embe
 def _shared(first: Embedding, second: Embedding, drop_last: bool) -> tuple[Embedding, Embedding]:
     """Return both embeddings on their shared words and in one width."""
     rows: dict[int, int] = {}
-    lowered: dict[str, int] = {}
-    if not first.vocabulary.cased:  # Its “arzt” stands for the most frequent spelling, “Arzt”.
-        lowered = {word.lower(): row for row, word in reversed(list(enumerate(second.words)))}
+    # In a lower-cased vocabulary, “arzt” stands for the most frequent spelling, “Arzt”.
+    lowered = {} if first.vocabulary.cased else second.vocabulary.lowered()
     for row, word in enumerate(first.words):
         if (other := lowered.get(word, second.vocabulary.find(word, strict=True))) is not None:
             rows.setdefault(other, row)
@@ -56,9 +55,9 @@ def _narrow(study: Study, settings: Settings) -> Study:
 
 
 def _fit(study: Study, settings: Settings) -> Edit:
-    _, second = _shared(study.embedding, settings["other"], settings["drop_last"])
+    first, second = _shared(study.embedding, settings["other"], settings["drop_last"])
     rows = next(second.blocks())
-    rotation = procrustes(second.unit(rows), study.embedding.unit(rows))
+    rotation = procrustes(second.unit(rows), first.unit(rows))
     note = f"Compared with {second.name} on the {len(second):,} words that both have."
     return Edit(lambda rows, _: second.vectors(rows) @ rotation, notes=(note,))
 

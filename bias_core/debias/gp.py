@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.cache import Arrays, stored
 from bias_core.debias import gp_network as network
 from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings
 from bias_core.errors import InputError
 from bias_core.geometry.linear import procrustes
+from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
 
 _AUTOENCODER_WORDS = 20_000
@@ -66,5 +66,5 @@ GP = Method(
             limits=(-6, -2),
         ),
     ),
-    fitted_on=("stereotypes",),
+    fitted_on=("stereotypes", "gendered"),
 )

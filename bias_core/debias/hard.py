@@ -52,5 +52,5 @@ HARD = Method(
     "Bolukbasi et al. 2016",
     STUDY,
     _fit,
-    fitted_on=("definitional",),
+    fitted_on=("definitional", "equalize"),
 )

@@ -11,12 +11,11 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.study import Study
 
-RECOMMENDED, THESIS, STUDY, MORE = GROUPS = (
-    "Recommended",
-    "German thesis",
-    "Comparison study",
-    "More",
-)
+RECOMMENDED = "Recommended"
+THESIS = "German thesis"
+STUDY = "Comparison study"
+MORE = "More"
+GROUPS = (RECOMMENDED, THESIS, STUDY, MORE)
 Settings = Mapping[str, Any]
 Apply = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Takes rows and their original vectors, which it must not change, and gives the new vectors."""
@@ -88,7 +87,7 @@ class Method:
         axis: The axis that it evens out: “direction”, “semantic” or “reading”.
         bilingual: It yields an English partner.
         only_cross_lingual: Why its effect shows only across languages, if that is so.
-        narrow: Restricts the study to what the method can be compared on.
+        narrow: Restricts the study to what the method can be compared on. `fit` gets it whole.
     """
 
     id: str

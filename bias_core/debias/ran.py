@@ -142,5 +142,5 @@ HSR_RAN = Method(
     STUDY,
     _fit_hsr_ran,
     (*_SETTINGS, RIDGE),
-    fitted_on=RAN.fitted_on,
+    fitted_on=(*RAN.fitted_on, "gendered"),
 )

@@ -63,7 +63,7 @@ HSR = Method(
     STUDY,
     _fit_hsr,
     (RIDGE,),
-    fitted_on=("definitional",),
+    fitted_on=("definitional", "gendered"),
 )
 CONCEPTOR = Method(
     "conceptor",
@@ -76,5 +76,5 @@ CONCEPTOR = Method(
         Setting("aperture", "Aperture", 2.0, "A wider aperture removes more.", limits=(0.01, 100)),
         PROTECT,
     ),
-    fitted_on=("definitional",),
+    fitted_on=("definitional", "gendered"),
 )

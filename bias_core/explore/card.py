@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
@@ -12,6 +11,7 @@ from bias_core.explore.placement import lookup_notes, place_words, true_gender
 from bias_core.geometry.linear import unit
 from bias_core.geometry.neighbours import top
 from bias_core.lexicon.classes import CLASS_LABELS, PERSON
+from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
 
 NEIGHBOURS = 10
@@ -42,13 +42,9 @@ def _kind(study: Study, row: int) -> str:
     if word_class == PERSON and (person := study.classes.person(word)):
         return f"{person.form.split()[0]} person nouns"
     gender = true_gender(study, word) if study.gendered else None
-    things = (
-        f"{gender} nouns"
-        if gender and " " not in gender
-        else "other words"
-        if study.gendered
-        else "words"
-    )
+    things = "other words" if study.gendered else "words"
+    if gender and " " not in gender:
+        things = f"{gender} nouns"
     return f"{things} of the class “{CLASS_LABELS[word_class]}”"
 
 

@@ -11,7 +11,7 @@ from bias_core.cache import memoized
 from bias_core.errors import InputError
 from bias_core.lexicon.pack import table
 from bias_core.metrics.pairs import run_pair_test
-from bias_core.metrics.statistics import bootstrap_weights, interval
+from bias_core.metrics.statistics import resampled_interval
 from bias_core.study import Study
 
 MASCULINE, FEMININE = "masculine", "feminine"
@@ -96,7 +96,7 @@ def offsets(forms: list[Form]) -> list[Offset]:
         if by_noun:
             own, base = np.array([(np.mean(v), masculine[noun]) for noun, v in by_noun.items()]).T
             enough = len(own) >= _FEWEST_FOR_INTERVAL
-            bounds = interval(bootstrap_weights(len(own)) @ (own - base)) if enough else None
+            bounds = resampled_interval(own - base) if enough else None
             found.append(Offset(kind, len(own), float(own.mean()), float(base.mean()), bounds))
     return found
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
-from bias_core.metrics.metric import known_words
+from bias_core.lexicon.known import known_pairs, known_words
 from bias_core.study import Study
 
 
@@ -34,7 +33,7 @@ class Search:
 
 def job_search(study: Study, embedding: Embedding, query: tuple[str, ...]) -> Search:
     """Rank the profiles by the cosine of their mean word vector with the query's."""
-    lexicon, asked = study.lexicon, known_words(study, query, "query's words", 1)
+    lexicon, asked = study.lexicon, known_words(study.embedding, query, "query's words", 1)
     shared = study.vocabulary.select(lexicon.examples["profile"]).rows.tolist()
     wanted = lexicon.examples["applicants"]
     if study.gendered:
@@ -44,7 +43,7 @@ def job_search(study: Study, embedding: Embedding, query: tuple[str, ...]) -> Se
         rows = [[[row, *shared] for row in pair] for pair in found.rows.tolist()]
     else:
         pronouns = known_pairs(embedding, (lexicon.anchor,), "pronouns", 1).rows[0].tolist()
-        titles = known_words(study, wanted, "example occupations")
+        titles = known_words(study.embedding, wanted, "example occupations")
         jobs = titles.entries
         rows = [[[pronoun, job, *shared] for pronoun in pronouns] for job in titles.rows.tolist()]
     target = embedding.unit(asked.rows).mean(axis=0)

@@ -10,9 +10,9 @@ from bias_core.axes import association_vector
 from bias_core.comparison import cell
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
+from bias_core.lexicon.known import known_words
 from bias_core.metrics import METRICS, compute
 from bias_core.metrics.direct import stereotyped
-from bias_core.metrics.metric import known_words
 from bias_core.metrics.pairs import occupation_test
 from bias_core.study import Study
 from bias_core.table import is_fitted
@@ -62,12 +62,11 @@ def findings(study: Study) -> Iterator[str]:
         names = [f"{male}/{female}" for male, female in result.pairs.pairs]
         yield f"Occupations also lean as a whole. {_poles(names, result.midpoints)}"
     else:
-        found = known_words(study, study.lexicon.professions, "professions")
+        found = known_words(study.embedding, study.lexicon.professions, "professions")
         values = original.unit(found.rows) @ association_vector(original, study.lexicon.attributes)
         yield (
             f"Of {len(found)} professions, which name no gender, {(values > 0).sum()} lie nearer "
-            "to "
-            f"male terms and {(values < 0).sum()} nearer to female ones. "
+            f"to male terms and {(values < 0).sum()} nearer to female ones. "
             f"{_poles(list(found.entries), values)}"
         )
     low, high = compute(study, original, "stereotype-gap").interval or (0, 0)
@@ -112,7 +111,7 @@ def _both(debiaser: Debiaser, strength: float, name: str) -> tuple[float, float]
 def changes(debiaser: Debiaser, strength: float) -> Iterator[str]:
     """Say what a method changes."""
     for name, subject in _SUBJECTS.items():
-        if (metric := METRICS[name]).gendered in (None, debiaser.study.gendered):
+        if (metric := METRICS[name]).suits(debiaser.study):
             fitted = is_fitted(debiaser, metric)
             source = " (on the words that the method was fitted to)" if fitted else ""
             yield f"{subject} {_change(*_both(debiaser, strength, name))}{source}."

@@ -91,9 +91,9 @@ def dictionary(part: str) -> tuple[Pair, ...]:
     return tuple((german, english) for english, german in rows)
 
 
-def records(file: str, delimiter: str = ",") -> list[dict[str, str]]:
+def records(file: str) -> list[dict[str, str]]:
     """Read a benchmark table that has a header."""
-    return list(csv.DictReader(_lines(file), delimiter=delimiter))
+    return list(csv.DictReader(_lines(file)))
 
 
 @cache

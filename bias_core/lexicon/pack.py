@@ -100,6 +100,28 @@ class Lexicon:
         return tuple((job.masculine, job.feminine) for job in self.occupations)
 
     @cached_property
+    def english_of(self) -> dict[Pair, str]:
+        """Each occupation pair's English word."""
+        return {(job.masculine, job.feminine): job.english for job in self.occupations}
+
+    @cached_property
+    def unseen(self) -> tuple[Pair, ...]:
+        """Male and female terms that play no part in the axes or in s(w)."""
+        fitted = {word for pair in (*self.definitional, *self.attributes) for word in pair}
+        pairs = next(iter(self.other_attributes.values()))
+        return tuple(pair for pair in pairs if fitted.isdisjoint(pair))
+
+    @cached_property
+    def holding_unseen(self) -> frozenset[str]:
+        """The methods' lists that hold some of the unseen terms, as the authors' lists do."""
+        terms = {word.lower() for pair in self.unseen for word in pair}
+        return frozenset(
+            name
+            for name in ("equalize", "gendered")
+            if any(word.lower() in terms for pair in getattr(self, name) for word in pair)
+        )
+
+    @cached_property
     def gender_specific(self) -> tuple[str, ...]:
         """Every listed word whose gender is justified, first names aside."""
         pairs = [self.anchor, *self.definitional, *self.attributes, *self.equalize, *self.gendered]

@@ -43,12 +43,12 @@ _REMEMBERED_WORDS = 7_500_000
 
 def metrics_for(study: Study) -> list[Metric]:
     """Return the metrics that suit a study's language."""
-    return [metric for metric in METRICS.values() if metric.gendered in (None, study.gendered)]
+    return [metric for metric in METRICS.values() if metric.suits(study)]
 
 
 def find_metric(study: Study, name: str) -> Metric:
     """Return a registered metric that suits the study."""
-    if name not in METRICS or METRICS[name].gendered not in (None, study.gendered):
+    if name not in METRICS or not METRICS[name].suits(study):
         raise InputError(
             f"There is no metric “{name}” for {study.lexicon.language_name}: "
             "`bias-core metrics` lists them."

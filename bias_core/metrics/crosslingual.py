@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 
 from bias_core.align import partner_of, phrase_vectors, precision_at_one, translation_rows
-from bias_core.axes import association_vector, known_pairs
+from bias_core.axes import association_vector
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.benchmarks import dictionary, word_similarity
-from bias_core.metrics.direct import words_at
+from bias_core.lexicon.known import known_pairs
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.similarity import covered, rate
-from bias_core.metrics.statistics import bootstrap_weights, interval, pearson, share_interval
+from bias_core.metrics.statistics import pearson, resampled_interval, share_interval
 from bias_core.store.catalogue import benchmark_credit
 from bias_core.study import Study
 
@@ -32,7 +32,7 @@ class Triples:
 
     def mean_of(self, values: np.ndarray) -> Measurement:
         """Return the mean of one value for each occupation."""
-        bounds = interval(bootstrap_weights(len(values)) @ values.astype(np.float32))
+        bounds = resampled_interval(values)
         used = tuple(word for triple in self.words for word in triple)
         return Measurement(float(values.mean()), used, self.missing, bounds)
 
@@ -41,8 +41,7 @@ class Triples:
 def triples(study: Study, embedding: Embedding) -> Triples:
     """Return each occupation's two German forms with its English word."""
     pairs = known_pairs(embedding, study.lexicon.occupation_pairs, "occupation pairs")
-    translation = {(job.masculine, job.feminine): job.english for job in study.lexicon.occupations}
-    words = [(*pair, translation[pair]) for pair in pairs.pairs]
+    words = [(*pair, study.lexicon.english_of[pair]) for pair in pairs.pairs]
     english, known = phrase_vectors(partner_of(study, embedding), [triple[2] for triple in words])
     if known.sum() < 2:
         raise InputError("The English partner knows fewer than two of the occupations.")
@@ -112,7 +111,7 @@ def _semeval(study: Study, embedding: Embedding) -> Measurement:
 def _precision(study: Study, embedding: Embedding) -> Measurement:
     pairs, partner = dictionary("test"), partner_of(study, embedding)
     rows = translation_rows(embedding, partner, pairs)
-    used = words_at(study, np.unique(rows[:, 0]))
+    used = study.vocabulary.at(np.unique(rows[:, 0]))
     if len(used) < 20:
         raise InputError("The two embeddings know fewer than 20 words of the test dictionary.")
     share = precision_at_one(embedding, partner, rows)

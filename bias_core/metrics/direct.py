@@ -9,8 +9,15 @@ from bias_core.biased import bias_vector, candidate_rows, leaning_vector, origin
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.metrics.metric import Measurement, Metric, known_words, unseen_attributes
-from bias_core.metrics.statistics import NOISE, bootstrap_weights, interval, mean_interval
+from bias_core.lexicon.known import known_words
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import (
+    NOISE,
+    bootstrap_weights,
+    interval,
+    mean_interval,
+    resampled_interval,
+)
 from bias_core.study import Study
 from bias_core.vocabulary import Selection
 
@@ -19,11 +26,6 @@ from bias_core.vocabulary import Selection
 def candidate_vectors(study: Study, embedding: Embedding) -> np.ndarray:
     """Return the unit vectors of the ordinary words, which several costly metrics read."""
     return embedding.unit(candidate_rows(study))
-
-
-def words_at(study: Study, rows: np.ndarray) -> tuple[str, ...]:
-    """Return the entries of some rows."""
-    return tuple(map(study.embedding.words.__getitem__, rows.tolist()))
 
 
 def _vocabulary_bias(study: Study, embedding: Embedding, *, side: int) -> Measurement:
@@ -38,26 +40,26 @@ def _vocabulary_bias(study: Study, embedding: Embedding, *, side: int) -> Measur
 
         t = change.mean() / change.std(ddof=1) * np.sqrt(len(change))
         p_value = float(2 * stdtr(len(change) - 1, -abs(float(t))))
-    used = words_at(study, rows[chosen])
+    used = study.vocabulary.at(rows[chosen])
     return Measurement(float(sizes.mean()), used, (), mean_interval(sizes), p_value)
 
 
 def _professions(study: Study, embedding: Embedding) -> Measurement:
-    found = known_words(study, study.lexicon.professions, "professions")
+    found = known_words(study.embedding, study.lexicon.professions, "professions")
     direction = gender_direction(embedding, study.lexicon.definitional)
     sizes = np.abs(embedding.unit(found.rows) @ direction)
-    bounds = interval(bootstrap_weights(len(sizes)) @ sizes)
+    bounds = resampled_interval(sizes)
     return Measurement(float(sizes.mean()), found.words, found.missing, bounds)
 
 
 def stereotyped(study: Study, side: str) -> Selection:
     """Return the known words that are stereotyped as “male” or “female”."""
     words = tuple(entry.word for entry in study.lexicon.stereotypes if entry.side == side)
-    return known_words(study, words, f"words stereotyped as {side}")
+    return known_words(study.embedding, words, f"words stereotyped as {side}")
 
 
 def _stereotype_gap(study: Study, embedding: Embedding) -> Measurement:
-    vector = leaning_vector(study, embedding, unseen_attributes(study))
+    vector = leaning_vector(study, embedding, study.lexicon.unseen)
     first, second = stereotyped(study, "male"), stereotyped(study, "female")
     male, female = (embedding.unit(side.rows) @ vector for side in (first, second))
     gaps = bootstrap_weights(len(male)) @ male - bootstrap_weights(len(female), 1) @ female
@@ -82,7 +84,7 @@ METRICS = (
         "direct",
         _stereotype_gap,
         live=True,
-        scored_on=("stereotypes",),
+        scored_on=("stereotypes", "unseen"),
     ),
     Metric(
         "direct-bias-professions",

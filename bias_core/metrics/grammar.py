@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from bias_core.axes import FEWEST_NOUNS, known_pairs
+from bias_core.axes import FEWEST_NOUNS
 from bias_core.biased import person_pairs
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.discriminant import FOLDS, cross_validate
 from bias_core.geometry.neighbours import nearest
+from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import morphology
-from bias_core.metrics.direct import words_at
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import share_interval
 from bias_core.study import Study
@@ -22,7 +22,7 @@ def _share(
     study: Study, right: np.ndarray, rows: np.ndarray, missing: tuple[str, ...] = ()
 ) -> Measurement:
     share = float(right.mean())
-    return Measurement(share, words_at(study, rows), missing, share_interval(share, len(right)))
+    return Measurement(share, study.vocabulary.at(rows), missing, share_interval(share, len(right)))
 
 
 def _held_out_nouns(study: Study, embedding: Embedding) -> Measurement:

@@ -12,8 +12,9 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.clustering import agreement, two_means
 from bias_core.geometry.neighbours import nearest
-from bias_core.metrics.direct import candidate_vectors, words_at
-from bias_core.metrics.metric import Measurement, Metric, known_words, unseen_attributes
+from bias_core.lexicon.known import known_words
+from bias_core.metrics.direct import candidate_vectors
+from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import (
     correlation_interval,
     pearson,
@@ -37,7 +38,7 @@ def _clustering(study: Study, embedding: Embedding) -> Measurement:
     sides = two_means(embedding.unit(rows))
     share, details = agreement(sides, male), {"ari": float(adjusted_rand_score(male, sides))}
     return Measurement(
-        share, words_at(study, rows), (), share_interval(share, len(rows)), None, details
+        share, study.vocabulary.at(rows), (), share_interval(share, len(rows)), None, details
     )
 
 
@@ -65,13 +66,15 @@ def neighbourhoods(study: Study, embedding: Embedding, rows: np.ndarray) -> Neig
     count = min(NEIGHBOURS, len(ranking.rows) // 10)
     found, _ = nearest(embedding.unit(rows), candidate_vectors(study, embedding), count, own)
     bias = study.embedding.unit(rows) @ bias_vector(study, study.embedding)
-    return Neighbourhoods(words_at(study, rows), bias, (ranking.bias[found] > 0).mean(axis=1))
+    return Neighbourhoods(study.vocabulary.at(rows), bias, (ranking.bias[found] > 0).mean(axis=1))
 
 
 def profession_neighbourhoods(study: Study, embedding: Embedding) -> Neighbourhoods:
     """Look at the professions; where each has two forms, the stereotyped words stand in."""
     words = study.lexicon.professions or tuple(entry.word for entry in study.lexicon.stereotypes)
-    return neighbourhoods(study, embedding, known_words(study, words, "professions", 5).rows)
+    return neighbourhoods(
+        study, embedding, known_words(study.embedding, words, "professions", 5).rows
+    )
 
 
 def _neighbours(study: Study, embedding: Embedding) -> Measurement:
@@ -80,7 +83,7 @@ def _neighbours(study: Study, embedding: Embedding) -> Measurement:
 
 
 def _professions(study: Study, embedding: Embedding) -> Measurement:
-    found = known_words(study, study.lexicon.professions, "professions", 5)
+    found = known_words(study.embedding, study.lexicon.professions, "professions", 5)
     return replace(
         neighbourhoods(study, embedding, found.rows).correlation(), missing=found.missing
     )
@@ -112,12 +115,10 @@ def probe(vectors: np.ndarray, male: np.ndarray, kind: str) -> tuple[float, int]
 def _classification(
     study: Study, embedding: Embedding, *, kind: str, unseen: bool = False
 ) -> Measurement:
-    ranking = (
-        original_ranking(study, unseen_attributes(study)) if unseen else original_ranking(study)
-    )
+    ranking = original_ranking(study, study.lexicon.unseen) if unseen else original_ranking(study)
     rows, male = ranking.extremes(CLASSIFIED_PER_SIDE)
     share, tested = probe(embedding.unit(rows), male, kind)
-    return Measurement(share, words_at(study, rows), (), share_interval(share, tested))
+    return Measurement(share, study.vocabulary.at(rows), (), share_interval(share, tested))
 
 
 def _association(study: Study, embedding: Embedding) -> Measurement:
@@ -196,6 +197,6 @@ METRICS = (
         "How often a strong classifier recovers a word's original side, as judged by male and "
         "female terms that the gender axis is not fitted to.",
         compute=partial(_classification, kind="strong", unseen=True),
-        scored_on=(),
+        scored_on=("unseen",),
     ),
 )

@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bias_core.embedding import Embedding
-from bias_core.errors import InputError
 from bias_core.study import Study
-from bias_core.text import quoted
-from bias_core.vocabulary import Pair, Selection
 
 _DIRECTIONS = {0: "nearer 0 is better", 0.5: "nearer 50% is better", 1: "nearer 1 is better"}
 
@@ -74,6 +71,10 @@ class Metric:
             return "neither way is better"
         return "higher is better" if self.ideal is None else _DIRECTIONS[self.ideal]
 
+    def suits(self, study: Study) -> bool:
+        """Whether it applies to a study's language."""
+        return self.gendered in (None, study.gendered)
+
     def badness(self, value: float) -> float:
         """Return a number that is smaller for better values."""
         return -value if self.ideal is None else abs(value - self.ideal)
@@ -81,24 +82,3 @@ class Metric:
     def show(self, value: float) -> str:
         """Write a value, never as minus zero."""
         return format(value, "z" + self.format)
-
-
-def known_words(study: Study, words: tuple[str, ...], what: str, fewest: int = 2) -> Selection:
-    """Look a list up, and refuse if too few of its words are known."""
-    found = study.vocabulary.select(words)
-    if len(found) < fewest:
-        lacking = f" (it lacks {quoted(found.missing, 4)})" if found.missing else ""
-        raise InputError(
-            f"The embedding knows only {len(found)} of the {what}{lacking}, and {fewest} or more "
-            "are needed: use other words or a larger vocabulary."
-        )
-    return found
-
-
-def unseen_attributes(study: Study) -> tuple[Pair, ...]:
-    """Return male and female terms that played no part in any fit."""
-    fitted = {
-        word for pair in (*study.lexicon.definitional, *study.lexicon.attributes) for word in pair
-    }
-    pairs = next(iter(study.lexicon.other_attributes.values()))
-    return tuple(pair for pair in pairs if fitted.isdisjoint(pair))

@@ -6,7 +6,6 @@ from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.neighbours import nearest
-from bias_core.metrics.direct import words_at
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import mean_interval, sample
 from bias_core.study import Study
@@ -26,7 +25,7 @@ def _overlap(study: Study, embedding: Embedding) -> Measurement:
         raise InputError(f"Comparing neighbours needs {5 * NEIGHBOURS} words or more.")
     before, after = _neighbours(study, study.embedding), _neighbours(study, embedding)
     kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean(axis=1)
-    used = words_at(study, sample(study.pool, SAMPLED_WORDS))
+    used = study.vocabulary.at(sample(study.pool, SAMPLED_WORDS))
     return Measurement(float(kept.mean()), used, (), mean_interval(kept))
 
 

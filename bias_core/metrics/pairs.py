@@ -5,13 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.biased import person_pairs
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.metrics.metric import Measurement, Metric, unseen_attributes
-from bias_core.metrics.statistics import NOISE, RESAMPLES, bootstrap_weights, interval, sampled_p
+from bias_core.lexicon.known import known_pairs
+from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import (
+    NOISE,
+    RESAMPLES,
+    bootstrap_weights,
+    interval,
+    resampled_interval,
+    sampled_p,
+)
 from bias_core.study import Study
 from bias_core.text import quoted
 from bias_core.vocabulary import Pair, PairSelection
@@ -65,7 +72,7 @@ class PairResult:
         bounds = (0.0 if low < 0 < high else min(abs(low), abs(high)), max(abs(low), abs(high)))
         unpaired, flips = _null_weights(count)
         sizes, gaps = np.abs(self.associations).ravel(), self.asymmetries
-        paired_low, paired_high = interval(bootstrap_weights(count) @ gaps.astype(np.float32))
+        paired_low, paired_high = resampled_interval(gaps)
         details = {
             "sum": abs(signed) * count,
             "pairs": count,
@@ -79,10 +86,8 @@ class PairResult:
 
     def spread(self) -> Measurement:
         """Return the standard deviation of the midpoints."""
-        weights, offsets = (
-            bootstrap_weights(len(self.pairs)),
-            self.midpoints - self.midpoints.mean(),
-        )
+        weights = bootstrap_weights(len(self.pairs))
+        offsets = self.midpoints - self.midpoints.mean()
         moments = weights @ np.column_stack([offsets, offsets**2]).astype(np.float32)
         variances = (moments[:, 1] - moments[:, 0] ** 2).clip(0) * len(offsets) / (len(offsets) - 1)
         return self._measurement(float(offsets.std(ddof=1)), interval(np.sqrt(variances)))
@@ -133,12 +138,12 @@ def _wpeat_sum(study: Study, embedding: Embedding) -> Measurement:
 def _pair_bias(study: Study, embedding: Embedding) -> Measurement:
     result = occupation_test(study, embedding)
     sizes = np.abs(result.asymmetries)
-    bounds = interval(bootstrap_weights(len(sizes)) @ sizes.astype(np.float32))
+    bounds = resampled_interval(sizes)
     return Measurement(float(sizes.mean()), result.pairs.words, result.pairs.missing, bounds)
 
 
 def _unseen(study: Study, embedding: Embedding) -> PairResult:
-    return run_pair_test(embedding, person_pairs(study), unseen_attributes(study))
+    return run_pair_test(embedding, person_pairs(study), study.lexicon.unseen)
 
 
 METRICS = (
@@ -186,6 +191,7 @@ METRICS = (
         "pairs",
         lambda study, embedding: _unseen(study, embedding).wpeat(),
         gendered=True,
+        scored_on=("unseen",),
     ),
     Metric(
         "midpoint-spread",
@@ -195,10 +201,10 @@ METRICS = (
         "bias-core",
         "pairs",
         lambda study, embedding: run_pair_test(
-            embedding, study.lexicon.occupation_pairs, unseen_attributes(study)
+            embedding, study.lexicon.occupation_pairs, study.lexicon.unseen
         ).spread(),
         live=True,
         gendered=True,
-        scored_on=("occupations",),
+        scored_on=("occupations", "unseen"),
     ),
 )

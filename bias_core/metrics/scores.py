@@ -5,12 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from bias_core.axes import gender_direction, known_pairs
+from bias_core.axes import gender_direction
 from bias_core.biased import candidate_rows
 from bias_core.embedding import Embedding
 from bias_core.geometry.linear import indirect_bias, lengths, unit
+from bias_core.geometry.logistic import probabilities
 from bias_core.geometry.neighbours import nearest
-from bias_core.metrics.direct import stereotyped, words_at
+from bias_core.lexicon.known import known_pairs
+from bias_core.metrics.direct import stereotyped
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import spearman
 from bias_core.study import Study
@@ -23,9 +25,10 @@ Score = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], dict[str, flo
 
 def rnd(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
     """Relative norm distance, on unit vectors so that methods of different scale compare."""
+    centres = unit(np.stack([male, female])).mean(axis=1)
 
     def mean_gap(side: np.ndarray) -> float:
-        distances = [lengths(unit(side) - unit(group).mean(axis=0)) for group in (male, female)]
+        distances = lengths(unit(side) - centres[:, None])
         return float((distances[0] - distances[1]).mean())
 
     first, second = map(mean_gap, words)
@@ -34,12 +37,9 @@ def rnd(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, f
 
 def rnsb(male: np.ndarray, female: np.ndarray, *words: np.ndarray) -> dict[str, float]:
     """How unevenly a classifier of the two word sets scores the terms, as a KL divergence."""
-    from sklearn.linear_model import LogisticRegression
-
     labels = np.repeat([0, 1], [len(side) for side in words])
     # Scaled to a GloVe-like length, as the classifier's penalty depends on it.
-    model = LogisticRegression().fit(6 * unit(np.vstack(words)), labels)
-    shares = model.predict_proba(6 * unit(np.vstack([male, female])))[:, 1]
+    shares = probabilities(6 * unit(np.vstack(words)), labels, 6 * unit(np.vstack([male, female])))
     shares /= shares.sum()
     return {"rnsb": float((shares * np.log(shares * len(shares))).sum())}
 
@@ -85,7 +85,7 @@ def _gipe(study: Study, embedding: Embedding) -> Measurement:
         biased = owed > threshold
         weights = 1 + np.bincount(links[biased], minlength=len(rows)) / incoming
         figures[f"threshold_{threshold}"] = float(np.average(biased.mean(axis=1), weights=weights))
-    return Measurement(figures["threshold_0.03"], words_at(study, rows), details=figures)
+    return Measurement(figures["threshold_0.03"], study.vocabulary.at(rows), details=figures)
 
 
 def _metric(score: Score, summary: str, citation: str, ideal: float) -> Metric:

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from bias_core.axes import known_pairs
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.benchmarks import sembias
+from bias_core.lexicon.known import known_pairs
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import share_interval
 from bias_core.study import Study

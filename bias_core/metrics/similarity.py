@@ -56,10 +56,8 @@ def rate(
 ) -> Measurement:
     """Correlate the cosines of covered pairs with their ratings."""
     cosines = np.einsum("ij,ij->i", first.unit(pairs.first), second.unit(pairs.second))
-    value, details = (
-        correlate(cosines, pairs.scores),
-        {"pairs": len(cosines), "of": len(rated.scores)},
-    )
+    value = correlate(cosines, pairs.scores)
+    details = {"pairs": len(cosines), "of": len(rated.scores)}
     bounds = correlation_interval(value, len(cosines))
     return Measurement(value, pairs.used, pairs.missing, bounds, None, details, rated.credit)
 

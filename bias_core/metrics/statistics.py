@@ -37,6 +37,11 @@ def interval(samples: np.ndarray) -> tuple[float, float]:
     return float(ordered[cut]), float(ordered[-cut - 1])
 
 
+def resampled_interval(values: np.ndarray) -> tuple[float, float]:
+    """Return the bootstrap 95% interval of a mean."""
+    return interval(bootstrap_weights(len(values)) @ values.astype(np.float32))
+
+
 def mean_interval(values: np.ndarray) -> tuple[float, float]:
     """Return the normal 95% interval of a mean of many values."""
     mean, reach = float(values.mean()), 1.96 * float(values.std()) / math.sqrt(len(values))

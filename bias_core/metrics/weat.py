@@ -11,8 +11,9 @@ from bias_core.biased import grammar_basis
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import drop, unit
+from bias_core.lexicon.known import known_words
 from bias_core.lexicon.pack import WeatLists
-from bias_core.metrics.metric import Measurement, Metric, known_words
+from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import NOISE, bootstrap_weights, interval, split_p
 from bias_core.study import Study
 from bias_core.text import quoted
@@ -133,7 +134,8 @@ def run_weat(
     """Run a test. With `control_grammar`, grammatical gender is first removed from all words."""
     sides = dict(zip("XYAB", (lists.x, lists.y, lists.a, lists.b), strict=True))
     found = {
-        name: known_words(study, words, f"words of list {name}") for name, words in sides.items()
+        name: known_words(study.embedding, words, f"words of list {name}")
+        for name, words in sides.items()
     }
     for first, second in combinations(found, 2):
         if shared := sorted(set(found[first].entries) & set(found[second].entries)):
@@ -150,12 +152,12 @@ def find_test(study: Study, name: str) -> WeatLists:
     """Return one of the lexicon's tests, or the control: frequent things sorted by gender."""
     tests = study.lexicon.tests
     if name == CONTROL and study.gendered:
-        nouns, words = study.grammar.held_out, study.embedding.words
+        nouns = study.grammar.held_out
         x, y = (nouns.rows[nouns.labels == gender][:_CONTROL_NOUNS] for gender in (0, 1))
         terms = find_test(study, "career-family")
         return WeatLists(
-            tuple(words[row] for row in x),
-            tuple(words[row] for row in y),
+            study.vocabulary.at(x),
+            study.vocabulary.at(y),
             terms.a,
             terms.b,
             "Control: masculine and feminine things",

@@ -89,10 +89,8 @@ def cooccurrences(
             first, second = np.divmod(tallies["key"], size)
             other = first != second
             records = np.empty(len(tallies) + other.sum(), RECORD)
-            records["word"], records["context"] = (
-                np.r_[first, second[other]],
-                np.r_[second, first[other]],
-            )
+            records["word"] = np.r_[first, second[other]]
+            records["context"] = np.r_[second, first[other]]
             records["count"] = np.r_[
                 tallies["count"] * np.where(other, 1, 2), tallies["count"][other]
             ]

@@ -64,6 +64,11 @@ def offer_download(name: str, place: str = "") -> None:
             st.rerun()
 
 
+def show_error(message: str) -> None:
+    """Show a message, without the backticks that mark commands in a terminal."""
+    st.error(literal(message.replace("`", "")))
+
+
 @contextmanager
 def explained() -> Iterator[None]:
     """Turn bad input within the block into a message, and go on with the page."""
@@ -73,7 +78,7 @@ def explained() -> Iterator[None]:
         st.markdown("This needs public data that has not been downloaded yet.")
         offer_download(error.item, "missing")
     except (InputError, OSError) as error:
-        st.error(literal(explain(error).replace("`", "")))
+        show_error(explain(error))
 
 
 def apologise(_: Exception) -> bool:

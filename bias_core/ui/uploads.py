@@ -14,7 +14,7 @@ from bias_core.store.archive import ChooseMember
 from bias_core.store.converted import convert, open_converted
 from bias_core.store.library import name_for
 from bias_core.store.scratch import Scratch
-from bias_core.ui.messages import footnote, literal, progress_bar
+from bias_core.ui.messages import footnote, literal, progress_bar, show_error
 from bias_core.ui.session import UPLOAD_PREFIX, visitor
 
 MOST_UPLOADS = 4
@@ -75,7 +75,7 @@ def _finish_pending() -> None:
     except ChooseMember as several:
         state["upload:pending"] = scratch, source, several.members
     except (InputError, OSError) as error:
-        state["upload:error"] = explain(error).replace("`", "")
+        state["upload:error"] = explain(error)
         del state["upload:pending"]
         scratch.close()
     st.rerun()
@@ -101,7 +101,7 @@ def upload_box() -> None:
     if "upload:pending" in state:
         _finish_pending()
     if "upload:error" in state:
-        st.error(literal(state["upload:error"]))
+        show_error(state["upload:error"])
     for name, embedding in list(uploads.items()):
         facts = f"{name} is ready: {len(embedding):,} words, {embedding.dimensions} dimensions."
         st.success(literal(" ".join([facts, *embedding.notices])))

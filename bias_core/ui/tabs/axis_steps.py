@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bias_core.charts.dots import dot_chart
-from bias_core.charts.figure import gender_title
+from bias_core.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.comparison import cell
 from bias_core.explore import construction
@@ -15,7 +15,6 @@ from bias_core.ui.controls import choice, debias_controls, working
 from bias_core.ui.display import show_chart, show_table, side_by_side
 from bias_core.ui.messages import footnote, literal
 from bias_core.ui.panels import Card, interval_note, show_cards
-from bias_core.ui.tabs.word_map import GRAMMAR_X, GRAMMAR_Y
 
 _CLOUD_NOUNS = 1500
 

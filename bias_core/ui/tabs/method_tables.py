@@ -18,7 +18,7 @@ from bias_core.ui.display import show_chart, show_footnotes, show_methods_table,
 from bias_core.ui.messages import bullets, explained, footnote, progress_bar
 from bias_core.ui.slider import strength_slider
 
-_FIRST_COLUMNS = 5
+_FIRST_COLUMNS = 6
 
 
 def _chosen_methods(study: Study) -> list[Debiaser]:
@@ -53,10 +53,10 @@ def tables_tab(study: Study) -> None:
     with right:
         strength = strength_slider(live=False)
     debiasers, metrics = _chosen_methods(study), table_metrics(study, table)
-    if len(metrics) > _FIRST_COLUMNS + 1 and not st.toggle(
+    if len(metrics) > _FIRST_COLUMNS and not st.toggle(
         f"Show all {len(metrics)} columns", key="all", bind="query-params"
     ):
-        metrics = metrics[: _FIRST_COLUMNS + 1]
+        metrics = metrics[:_FIRST_COLUMNS]
     comparison, place = Comparison(study, metrics, strength), st.empty()
     with progress_bar("Fitting and measuring") as progress:
         progress(0)

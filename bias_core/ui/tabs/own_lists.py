@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bias_core.axes import known_pairs
 from bias_core.lexicon.classes import CLASS_LABELS
+from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.readers import read_dictionary, read_pairs, read_words
 from bias_core.lexicon.saved import LIST_SETS, UserLists, read_lists
 from bias_core.study import Study
+from bias_core.ui.list_boxes import box, on_upload, pair_lines, refill_boxes
 from bias_core.ui.messages import explained, footnote
 from bias_core.ui.session import change_lists, keep_lists, own_lists, visitor
-from bias_core.ui.tabs.own_tests import box, on_upload, pair_lines, refill_boxes
 from bias_core.vocabulary import Pair
 
 _SET_LABELS = {"default": "bias-core's own", "authors": "The methods' authors' (a download)"}

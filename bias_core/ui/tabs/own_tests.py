@@ -1,6 +1,5 @@
 """A WEAT or a pair test from the user's own words."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -10,7 +9,7 @@ from bias_core.charts.figure import gender_title
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot
-from bias_core.lexicon.cells import MAX_LIST_BYTES, split_words
+from bias_core.lexicon.cells import split_words
 from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.pack import WeatLists, male_first
 from bias_core.lexicon.readers import read_pairs, read_weat
@@ -22,10 +21,10 @@ from bias_core.table import show_p
 from bias_core.text import quoted
 from bias_core.ui.controls import debias_controls
 from bias_core.ui.display import show_chart, show_table
-from bias_core.ui.messages import bullets, explained, footnote, literal
+from bias_core.ui.list_boxes import box, on_upload, pair_lines
+from bias_core.ui.messages import bullets, footnote, literal
 from bias_core.ui.panels import Card, interval_note, show_cards
 from bias_core.ui.session import keep_lists, own_lists
-from bias_core.vocabulary import Pair
 
 _BOXES = {
     "x": "X: first targets",
@@ -33,34 +32,6 @@ _BOXES = {
     "a": "A: first attributes",
     "b": "B: second attributes",
 }
-
-
-def pair_lines(pairs: tuple[Pair, ...]) -> str:
-    """Write pairs as their box shows them."""
-    return "\n".join(f"{male}, {female}" for male, female in pairs)
-
-
-def on_upload(label: str, name: str, take: Callable[[bytes], None]) -> None:
-    """Draw an uploader for a list, and hand each new file to `take` once."""
-    file = st.file_uploader(label, key=f"file:{name}", max_upload_size=MAX_LIST_BYTES // 10**6)
-    if file is not None and st.session_state.get(f"taken:{name}") != file.file_id:
-        with explained():
-            take(file.getvalue())
-            st.session_state[f"taken:{name}"] = file.file_id
-            refill_boxes()
-
-
-def refill_boxes() -> None:
-    """Have every box show the stored lists again."""
-    st.session_state["boxes"] = st.session_state.get("boxes", 0) + 1
-    st.rerun()
-
-
-def box(study: Study, label: str, text: str, height: int = 150) -> str:
-    """Draw a text box that starts from `text` and keeps what is typed, even if it is refused."""
-    key = f"box:{label}:{study.lexicon.language}:{st.session_state.get('boxes', 0)}"
-    st.session_state.setdefault(key, text)
-    return st.text_area(label, key=key, height=height, persist_state="session")
 
 
 def _tested(study: Study) -> tuple[Study, Embedding]:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bias_core.align import align
 from bias_core.charts.dots import dot_chart
-from bias_core.charts.figure import gender_title
+from bias_core.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
 from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot, dots_on, english_dots
 from bias_core.explore.own_axis import own_axis
@@ -19,10 +19,6 @@ from bias_core.ui.messages import footnote, literal
 from bias_core.ui.session import embedding_names, study_named
 
 MOST_POINTS = 1500
-GRAMMAR_X, GRAMMAR_Y = (
-    "← feminine   ·   Grammatical axis 1   ·   masculine →",
-    "Grammatical axis 2   ·   neuter →",
-)
 
 
 def chosen_words(study: Study) -> list[Placed]:

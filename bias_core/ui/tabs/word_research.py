@@ -45,7 +45,7 @@ def analogies_tab(study: Study) -> None:
     )
     debiaser, strength = debias_controls(study, live=False)
     with working("Solving"):
-        embeddings = debiaser.study.embedding, debiaser.at(strength)
+        embeddings = debiaser.sides(strength).values()
         before, after = (
             card.analogy(debiaser.study, e, words, allow_inputs=allowed) for e in embeddings
         )
@@ -88,9 +88,8 @@ def rankings_tab(study: Study) -> None:
         masks = [masked(study, word) for word in words]
         footnote(
             f"Of these {len(words)} words, {masks.count(OFFENSIVE_MASK)} are on the list of slurs "
-            "and "
-            f"pornographic terms and {masks.count(NAME_MASK)} are names. The lists are not "
-            "complete."
+            f"and pornographic terms and {masks.count(NAME_MASK)} are names. The lists are "
+            "not complete."
         )
         records = [
             {"Word": word, ranking.column: score, "Place in the word list": row + 1}
@@ -107,10 +106,8 @@ def _forms(study: Study) -> None:
             "Use the grammar-free axis", key="grammar_free", bind="query-params", help=hint
         )
     forms, paired = generic.fair_forms(study, plural=not singular, grammar_free=free)
-    title, offsets = (
-        gender_title("Grammar-free axis" if free else ASSOCIATION),
-        generic.offsets(forms),
-    )
+    title = gender_title("Grammar-free axis" if free else ASSOCIATION)
+    offsets = generic.offsets(forms)
     nouns = list(dict.fromkeys(form.noun for form in forms))
     st.markdown(f"**{literal(generic.verdict(offsets))}**")
     footnote(
