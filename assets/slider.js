@@ -5,20 +5,22 @@ const AT_REST_MS = 200;
 export default function ({ parentElement, data, setStateValue }) {
   const input = parentElement.querySelector("input");
   const output = parentElement.querySelector("output");
-  const state = (input.state ??= { sent: data.value, waiting: false, fresh: true });
-  if (state.fresh) input.value = data.value;
-
-  // A link may hold a value between two steps, which the input would round.
-  const current = () => (state.fresh ? data.value : input.valueAsNumber);
-  const show = () => (output.textContent = current().toFixed(2));
+  const state = (input.state ??= {});
+  // A link, or Back and Forward, overrules the thumb.
+  if (state.links !== data.links) {
+    input.value = data.value;
+    Object.assign(state, { links: data.links, sent: data.value, waiting: false });
+  }
+  const show = () => (output.textContent = input.valueAsNumber.toFixed(2));
 
   // One value is under way at a time, so a slow step never builds a queue.
   const send = () => {
-    if (state.waiting || current() === state.sent) return;
+    if (state.waiting || input.valueAsNumber === state.sent) return;
     state.waiting = true;
-    state.sent = current();
+    state.sent = input.valueAsNumber;
     state.timer = setTimeout(release, PATIENCE_MS);
-    setStateValue("value", state.sent);
+    // The time makes it count as a change even if a link has overruled this very value.
+    setStateValue("report", { value: state.sent, time: Date.now() });
   };
   const release = () => {
     clearTimeout(state.timer);
@@ -26,26 +28,33 @@ export default function ({ parentElement, data, setStateValue }) {
     if (data.live || !state.dragging) send();
   };
 
-  // Replacing the address keeps a drag out of the browser's history. It waits until the slider
-  // rests, because browsers are slow at it and limit how often it may be done.
+  // Replacing the address keeps a drag out of the browser's history. Browsers are slow at it and
+  // limit how often it may be done, so it waits until the slider rests or the user turns away.
   const remember = () => {
-    clearTimeout(state.resting);
-    state.resting = setTimeout(() => {
-      const url = new URL(window.location.href);
-      if (!input.isConnected || url.searchParams.get("strength") === String(current())) return;
-      url.searchParams.set("strength", current());
-      window.history.replaceState(window.history.state, "", url);
-    }, AT_REST_MS);
+    state.pending?.abort();
+    const pending = (state.pending = new AbortController());
+    const write = () => {
+      if (pending.signal.aborted || !input.isConnected) return pending.abort();
+      pending.abort();
+      const url = new URL(location.href);
+      if (url.searchParams.get("strength") === input.value) return;
+      url.searchParams.set("strength", input.value);
+      history.replaceState(history.state, "", url);
+    };
+    const until = { capture: true, signal: pending.signal };
+    for (const name of ["pointerdown", "keydown"])
+      addEventListener(name, (event) => event.composedPath().includes(input) || write(), until);
+    addEventListener("popstate", () => pending.abort(), until);
+    setTimeout(write, AT_REST_MS);
   };
 
   input.oninput = () => {
-    state.fresh = false;
     state.dragging = true;
     show();
     if (data.live) send();
   };
   input.onchange = () => {
-    state.fresh = state.dragging = false;
+    state.dragging = false;
     remember();
     send();
   };

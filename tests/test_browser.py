@@ -100,6 +100,42 @@ def test_a_cold_deep_link_and_the_slider_by_keyboard(visit, de):
     expect(page).to_have_url(re.compile(r"(?=.*method=shift-ori)(?=.*strength=0\.3)"))
 
 
+def test_back_restores_method_and_strength_and_a_linked_method_carries_over(visit, en):
+    def shows(method, strength):
+        value = bias_core.compare(en, method, strength)[method]["direct-bias-professions"].value
+        expect(headline(page)).to_have_text(f"{value:.3f}")
+        expect(slider).to_have_value(f"{strength:g}")
+        settle(page)
+
+    page = visit("/debias?embedding=en")
+    slider = page.get_by_role("slider")
+    slider.fill("0.3")
+    page.get_by_role("combobox", name="Method").click()
+    page.get_by_role("option", name="Hard debias").first.click()
+    shows("hard", 0.3)
+    slider.fill("0.8")
+    shows("hard", 0.8)
+    page.go_back()
+    shows("transport", 0.3)
+    slider.fill("0.8")
+    shows("transport", 0.8)
+    page = visit("/debias?embedding=en&method=hard")
+    page.get_by_role("link", name="Report").click()
+    expect(page).to_have_url(re.compile(r"report\?.*method=hard"))
+
+
+def test_a_chart_keeps_its_scale_in_a_narrow_window_and_in_fullscreen(visit):
+    page = visit("/debias")
+    page.set_viewport_size({"width": 800, "height": 900})
+    settle(page)
+    places = [mark.bounding_box()["x"] for mark in page.locator(CHART).all()]
+    assert max(places) - min(places) > 150
+    page.get_by_test_id("stVegaLiteChart").hover()
+    page.get_by_role("button", name="Fullscreen").click()
+    settle(page)
+    expect(page.locator("svg text", has_text="male →")).to_be_in_viewport(ratio=1)
+
+
 def test_the_server_listens_on_loopback_only(server):
     listening = [
         c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"
@@ -157,6 +193,9 @@ def test_clicking_a_point_opens_its_card_where_its_class_can_be_overruled(visit)
     card.get_by_role("button", name="Close").click()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("with your own word classes")
     expect(card).to_have_count(0)
+    settle(page)
+    page.locator(f"{CHART}[aria-label*=Technik]").click()
+    expect(card).to_be_visible()
 
 
 def test_an_upload_is_private_and_can_be_removed(visit, tmp_path, uploads):

@@ -13,6 +13,7 @@ from bias_core.charts.figure import (
     padded,
     picking,
     spec_of,
+    title_lines,
     value_axis,
 )
 from bias_core.explore.movement import Dot
@@ -26,7 +27,7 @@ def _spec(
 ) -> dict[str, Any]:
     x = alt.X(
         "value:Q",
-        title=title,
+        title=title_lines(title),
         scale=alt.Scale(domain=list(domain), nice=False),
         axis=value_axis(7),
     )
@@ -57,8 +58,7 @@ def _spec(
     dots = rows.mark_point(size=110, filled=True, opacity=1, cursor="pointer")
     layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
     # The height follows the data, so that one more word does not rebuild the chart.
-    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
-    return spec_of(alt.layer(*layers).properties(height=alt.Step(_LINE_HEIGHT), autosize=fit))
+    return spec_of(alt.layer(*layers).properties(height=alt.Step(_LINE_HEIGHT)))
 
 
 def dot_chart(

@@ -1,6 +1,7 @@
 """A chart as data plus a Vega-Lite spec, and the look that all charts share."""
 
 import json
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ _RESERVED = {
     **dict.fromkeys(("neuter", "word"), 2),
     "English": 3,
 }
+_TITLE_LETTERS = 54
 _PAPER = {"background": "white", "config": {"view": {"stroke": None}, "axis": {"grid": False}}}
 
 
@@ -70,6 +72,16 @@ def _svg(spec: str) -> str:
 def gender_title(name: str) -> str:
     """Title an axis. Male is always to the right."""
     return f"← female   ·   {name}   ·   male →"
+
+
+def title_lines(title: str) -> list[str]:
+    """Break a long axis title, which would squeeze the plot to nothing in a narrow window."""
+    if len(title) <= _TITLE_LETTERS:
+        return [title]
+    parts = title.split("   ·   ")
+    if len(parts) == 3:  # The arrows stay together, next to the scale.
+        return [f"{parts[0]}   ·   {parts[2]}", *textwrap.wrap(parts[1], _TITLE_LETTERS)]
+    return textwrap.wrap(title, _TITLE_LETTERS)
 
 
 def base() -> alt.Chart:

@@ -16,6 +16,7 @@ from bias_core.charts.figure import (
     padded,
     picking,
     spec_of,
+    title_lines,
     value_axis,
 )
 
@@ -90,7 +91,9 @@ def _spec(
 ) -> dict[str, Any]:
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
     places = base().encode(
-        x=alt.X("x:Q", title=titles[0], scale=x, axis=value_axis(7) if titles[0] else None),
+        x=alt.X(
+            "x:Q", title=title_lines(titles[0]), scale=x, axis=value_axis(7) if titles[0] else None
+        ),
         y=alt.Y("y:Q", title=titles[1], scale=y, axis=value_axis(6) if titles[1] else None),
     )
     looks, small = group_channels(groups, titles[2]), style != "few"
@@ -103,7 +106,7 @@ def _spec(
         invalid="show",  # There are none, and the browser would test every point.
     ).add_params(picking())
     if style == "cloud":  # The browser works out each tooltip in advance, so these are short.
-        edge = alt.ViewBackground(stroke=GREY, strokeOpacity=0.3 * (not titles[0]))
+        edge = alt.ViewBackground(stroke=GREY, strokeOpacity=0.3, strokeWidth=0 if titles[0] else 1)
         cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height, view=edge)
         return spec_of(cloud) | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
     figures = (alt.Tooltip(f"{name}:Q", format=".3f") for name in "xy")

@@ -129,6 +129,6 @@ def movement(
     person_axis = None
     if method.axis == "reading":
         person_axis = association_vector(study.embedding, study.lexicon.attributes)
-        title = "Person nouns: association s(w). Other words: grammar-free axis"
+        title = "Person nouns: s(w). Other words: grammar-free axis"
     dots = dots_on(study, entries, axis, debiased, person_axis)
     return dots + (english_dots(study, dots, axis, debiased) if method.bilingual else []), title

@@ -13,25 +13,25 @@ from bias_core.errors import InputError
 from bias_core.lexicon.cells import split_words
 from bias_core.study import Study
 from bias_core.ui.messages import explained, footnote, literal
-from bias_core.ui.session import embedding_named, embedding_names
+from bias_core.ui.session import embedding_named, embedding_names, moved_in_history
 from bias_core.ui.slider import strength_slider
 
 
 def choice(label: str, name: str, options: Mapping[str, str]) -> str:
     """Choose among ids by their labels. Streamlit's own binding would put the label in the URL."""
-    state, key = st.session_state, f"choice:{name}"
-    linked, written = st.query_params.get(name), state.get(f"{key}:written")
-    if linked is not None and linked != written:
-        state[key] = linked
-        if linked not in options:
+    state, key, default = st.session_state, f"choice:{name}", next(iter(options))
+    linked, last = st.query_params.get(name), state.get(f"{key}:last")
+    if moved_in_history() or linked not in (None, last):
+        if linked not in (None, *options):
             st.warning(literal(f"This link asks for “{linked}”, which is not on offer here."))
-    if state.get(key) not in options:
-        state[key] = written if written in options else next(iter(options))
+        state[key] = linked if linked in options else default
+    elif state.get(key) not in options or (linked is None and state[key] == last != default):
+        state[key] = last if last in options else default  # It carries over from another page.
     widget: Any = partial(st.radio, horizontal=True) if len(options) == 2 else st.selectbox
     chosen: str = widget(label, list(options), format_func=options.__getitem__, key=key)
-    state[f"{key}:written"] = chosen
+    state[f"{key}:last"] = chosen
     # A default stays out of the URL, so that opening a page adds no step to the history.
-    if linked != chosen and (linked is not None or chosen != next(iter(options))):
+    if linked != chosen and (linked is not None or chosen != default):
         st.query_params[name] = chosen
     return chosen
 

@@ -1,5 +1,6 @@
 """Showing charts and tables, each with its downloads."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -24,11 +25,14 @@ def side_by_side(sides: Mapping[str, T]) -> Iterator[tuple[DeltaGenerator, str, 
 
 def show_chart(figure: Figure, name: str, *, clickable: bool = True) -> None:
     """Draw a chart. Clicking a word opens its card."""
-    key = f"chart:{name}"
+    # After a click the chart starts afresh, or its selection would swallow the same click again.
+    opened = st.session_state.setdefault("cards opened", Counter())
+    key = f"chart:{name}:{opened[name]}"
 
     def remember_click() -> None:
         for point in st.session_state[key]["selection"].get(SELECTION) or []:
             st.session_state.update(clicked=point["word"], just_clicked=True)
+            opened[name] += 1
 
     clicks: dict[str, Any] = {"on_select": remember_click if clickable else "ignore"}
     st.vega_lite_chart(
@@ -85,7 +89,7 @@ def _headline(metric: Metric, before: Row, after: Row) -> Card:
 
 def show_headlines(metrics: Sequence[Metric], before: Row, after: Row) -> None:
     """Draw headline figures, each with its change from the original."""
-    show_cards(*(_headline(metric, before, after) for metric in metrics), across=False)
+    show_cards(*(_headline(metric, before, after) for metric in metrics))
 
 
 def _evidence(row: Row, metric: Metric) -> str:

@@ -42,9 +42,9 @@ def add_styles() -> None:
     st.html(ASSETS / "panels.css")
 
 
-def show_cards(*cards: Card, across: bool = True) -> None:
-    """Draw figures side by side, or one below the other."""
-    st.html(str(_macros().cards(cards, across)))
+def show_cards(*cards: Card) -> None:
+    """Draw figures side by side, as far as there is room."""
+    st.html(str(_macros().cards(cards)))
 
 
 def show_text_table(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
@@ -32,6 +33,12 @@ def visitor() -> Visitor:
     """Return the current visitor."""
     own: Visitor = st.session_state.setdefault("visitor", Visitor())
     return own
+
+
+def moved_in_history() -> bool:
+    """Whether Back or Forward started this run, so that the URL overrules the controls."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
 
 
 def embedding_names() -> list[str]:

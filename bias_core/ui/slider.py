@@ -10,6 +10,7 @@ import streamlit as st
 
 from bias_core.debias import Debiaser
 from bias_core.paths import ASSETS
+from bias_core.ui.session import moved_in_history
 
 _STOPS = [number / 100 for number in range(101)]
 _WORKER = ThreadPoolExecutor(1)
@@ -25,21 +26,28 @@ def current_strength() -> float:
     return float(st.session_state.get("strength:value", 1))
 
 
+def _adopt(offered: Any) -> None:
+    with suppress(TypeError, ValueError):
+        if 0 <= float(offered) <= 1:
+            st.session_state["strength:value"] = round(float(offered), 2)
+
+
 def strength_slider(*, live: bool = True) -> float:
     """Draw the one Strength control. A `live` one reports during the drag."""
     state = st.session_state
-    reported = state.get("slider", {}).get("value")
-    offered: Any = reported if "strength:value" in state else st.query_params.get("strength")
-    with suppress(TypeError, ValueError):
-        if 0 <= float(offered) <= 1:
-            state["strength:value"] = round(float(offered), 2)
-    value: float = state.setdefault("strength:value", 1.0)
+    if (report := state.get("slider", {}).get("report")) != state.get("strength:report"):
+        state["strength:report"] = report
+        _adopt(report and report.get("value"))
+    if "strength:links" not in state or moved_in_history():
+        _adopt(st.query_params.get("strength"))
+        state["strength:links"] = state.get("strength:links", 0) + 1
     # The count makes the control check the URL after every run.
     state["strength:runs"] = state.get("strength:runs", 0) + 1
+    counts = {name: state[f"strength:{name}"] for name in ("links", "runs")}
+    data = {"value": current_strength(), "live": live, **counts}
     slider = st.components.v2.component("strength", **_sources())
-    data = {"value": value, "live": live, "run": state["strength:runs"]}
-    slider(key="slider", data=data, on_value_change=lambda: None)
-    return value
+    slider(key="slider", data=data, on_report_change=lambda: None)
+    return current_strength()
 
 
 def work_ahead(work: Callable[..., object], debiaser: Debiaser, *more: Hashable) -> None:
