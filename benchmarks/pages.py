@@ -30,18 +30,22 @@ _TYPED = {
     ],
     "en": ["table", "Nurse", "moon", "pilot", "fork", "judge", "cloud", "courage", "child"],
 }
-_COLD_ROUNDS, _WARM_ROUNDS = 2, 5
+_COLD_ROUNDS, _WARM_ROUNDS = 2, 7
 _FLOOR = "Floor"
 
 
 def _first_chart(browser: Browser, command: Sequence[str], path: str, env: dict[str, str]) -> float:
-    page, start = browser.new_page(), time.perf_counter()
-    with serve(command, env) as server:
-        page.goto(server.url + path)
-        page.locator(CHART).first.wait_for()
-        took = time.perf_counter() - start
-    page.close()
-    return took
+    """Return the median seconds of three starts, each with an empty cache."""
+    times = []
+    for _ in range(3):
+        library.remove("cache")
+        with browser.new_page() as page:
+            start = time.perf_counter()
+            with serve(command, env) as server:
+                page.goto(server.url + path)
+                page.locator(CHART).first.wait_for()
+                times.append(time.perf_counter() - start)
+    return statistics.median(times)
 
 
 def _browsing(
@@ -68,9 +72,8 @@ def _browsing(
 def run(inputs: Inputs) -> None:
     """Print the tables."""
     names, (nothing, env) = inputs.names(), floor_app(inputs)
-    library.remove("cache")
     with chromium() as browser:
-        start = statistics.median(_first_chart(browser, nothing, "/", env) for _ in range(3))
+        start = _first_chart(browser, nothing, "/", env)
         firsts = {
             name: _first_chart(browser, DASHBOARD, f"/?embedding={name}", {}) for name in names
         }

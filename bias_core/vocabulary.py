@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
@@ -81,10 +81,8 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         """Each entry's row. An entry with decomposed umlauts is also under its usual spelling."""
         index = dict(zip(self.words, range(len(self.words)), strict=True))
-        if not unicodedata.is_normalized("NFC", "\n".join(self.words[:_FOLD_BLOCK])):
-            for row, word in enumerate(self.words):
-                if not word.isascii():
-                    index.setdefault(unicodedata.normalize("NFC", word), row)
+        for word in filterfalse(partial(unicodedata.is_normalized, "NFC"), self.words):
+            index.setdefault(unicodedata.normalize("NFC", word), index[word])
         return index
 
     @cached_property

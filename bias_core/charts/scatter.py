@@ -106,8 +106,8 @@ def _spec(
         invalid="show",  # There are none, and the browser would test every point.
     ).add_params(picking())
     if style == "cloud":  # The browser works out each tooltip in advance, so these are short.
-        edge = alt.ViewBackground(stroke=GREY, strokeOpacity=0.3, strokeWidth=0 if titles[0] else 1)
-        cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height, view=edge)
+        ground = alt.ViewBackground(fill=GREY, fillOpacity=0 if titles[0] else 0.07)
+        cloud = alt.layer(marks.encode(tooltip="word:N", **looks), height=height, view=ground)
         return spec_of(cloud) | {"usermeta": {"embedOptions": {"renderer": "canvas"}}}
     figures = (alt.Tooltip(f"{name}:Q", format=".3f") for name in "xy")
     layers = [marks.encode(tooltip=["word:N", "group:N", *figures, "note:N"], **looks)]
