@@ -24,6 +24,7 @@ def _beside_gensim(inputs: Inputs) -> Iterator[tuple[object, ...]]:
     for kind, ending in (("text", ".vec"), ("binary", ".bin")):
         path, binary = inputs.file(inputs.full("de"), ending), ending == ".bin"
         library.remove("cache")
+        path.read_bytes()  # Otherwise whoever reads first would wait for the disk alone.
         first, again = (seconds(partial(_first_vector, path)) for _ in range(2))
         start = time.perf_counter()
         keyed = KeyedVectors.load_word2vec_format(str(path), binary=binary)
