@@ -9,7 +9,7 @@ import bias_core
 from benchmarks.inputs import Inputs
 from benchmarks.timing import seconds, show
 from bias_core.debias import METHODS, methods_for, prepare
-from bias_core.metrics import METRICS, metrics_for
+from bias_core.metrics import METRICS
 from bias_core.store import library
 from bias_core.study import Study
 
@@ -38,7 +38,7 @@ def _metrics(studies: list[Study]) -> Iterator[list[object]]:
         yield [
             metric.id,
             *(
-                1000 * seconds(job) if metric in metrics_for(s) else ""
+                1000 * seconds(job) if metric.suits(s) else ""
                 for s, job in zip(studies, jobs, strict=True)
             ),
         ]

@@ -48,9 +48,7 @@ def what_changes(debiaser: Debiaser) -> float:
         bullets(story.changes(debiaser, strength))
     with right, explained():
         query = typed_words("A recruiter searches for", "query", study.lexicon.examples["query"])
-        before, after = (
-            job_search(study, e, query) for e in (study.embedding, debiaser.at(strength))
-        )
+        before, after = (job_search(study, e, query) for e in debiaser.sides(strength).values())
         with left:
             label = "Places by which men's profiles lead in the search"
             show_cards(Card(label, f"{after.gap:z.1f}", f"{before.gap:z.1f} before debiasing"))

@@ -35,7 +35,7 @@ _RESERVED = {
     "English": 3,
 }
 _TITLE_LETTERS = 54
-_PAPER = {"background": "white", "config": {"view": {"stroke": None}, "axis": {"grid": False}}}
+_PAPER = {"background": "white", "config": {"view": {"stroke": None}}}
 
 
 @dataclass(frozen=True)

@@ -101,9 +101,7 @@ def _change(before: float, after: float) -> str:
 
 def _both(debiaser: Debiaser, strength: float, name: str) -> tuple[float, float]:
     study = debiaser.study
-    before, after = (
-        compute(study, e, name).value or 0 for e in (study.embedding, debiaser.at(strength))
-    )
+    before, after = (compute(study, e, name).value or 0 for e in debiaser.sides(strength).values())
     return before, after
 
 

@@ -1,7 +1,6 @@
 """Figures, small tables and links, each group as one piece of escaped HTML.
 
-Streamlit's own metrics and tables parse every label and cell as Markdown, which took a third of a
-slider step.
+Streamlit's own metrics and tables parse every label and cell as Markdown, at every slider step.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -118,9 +118,7 @@ def show_neighbours(debiaser: Debiaser, strength: float, word: str, name: str) -
     study = debiaser.study
     with working("Finding neighbours"):
         row = card.require_row(study, word)
-        before, after = (
-            card.neighbours(study, e, row) for e in (study.embedding, debiaser.at(strength))
-        )
+        before, after = (card.neighbours(study, e, row) for e in debiaser.sides(strength).values())
         before_and_after(study, before, after, f"{name}-neighbours")
 
 

@@ -1,6 +1,7 @@
 """Words on the axes, and the same words in two embeddings."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -55,19 +56,12 @@ def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]
 def _gendered_maps(placed: list[Placed], genders: tuple[str, ...]) -> None:
     """Draw both maps, in frames that stand still as words are typed unless one falls outside."""
     left, right = st.columns(2, gap="large")
-    legend = "Predicted gender"
+    plot = partial(scatter_chart, legend="Predicted gender", width=330, groups=genders)
     with left:
         points = _points(placed, lambda item: item.grammatical or (0, 0))
-        figure = scatter_chart(
-            points,
-            GRAMMAR_X,
-            GRAMMAR_Y,
-            "The words in the grammatical plane.",
-            legend=legend,
-            width=330,
-            frame=[Point("", -6, -5), Point("", 6, 6)],
-            groups=genders,
-        )
+        frame = [Point("", -6, -5), Point("", 6, 6)]
+        about = "The words in the grammatical plane."
+        figure = plot(points, GRAMMAR_X, GRAMMAR_Y, about, frame=frame)
         show_chart(figure, "grammatical-plane")
     with right:
         free = st.session_state.get("grammar_free", False)
@@ -78,15 +72,8 @@ def _gendered_maps(placed: list[Placed], genders: tuple[str, ...]) -> None:
             gender_title("Grammar-free axis" if free else "Semantic axis"),
             "Grammatical axis 1   ·   masculine →",
         )
-        figure = scatter_chart(
-            points,
-            *titles,
-            "The words by meaning against grammar.",
-            legend=legend,
-            width=330,
-            frame=[Point("", -0.36, -6), Point("", 0.26, 6)],
-            groups=genders,
-        )
+        frame = [Point("", -0.36, -6), Point("", 0.26, 6)]
+        figure = plot(points, *titles, "The words by meaning against grammar.", frame=frame)
         show_chart(figure, "semantic-against-grammatical")
     with st.container(horizontal=True, gap="large"):
         hint = "The thesis's semantic axis still reads some grammar. The Axes page shows how much."
