@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bias_core.cache import Arrays
+from bias_core.geometry.logistic import sigmoid
 
 _BATCH = 512
 _ADAM_RATE = 2e-4
@@ -21,7 +22,7 @@ def encode(weights: Arrays, vectors: np.ndarray) -> np.ndarray:
 
 
 def _heads(weights: Arrays, hidden: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh((hidden @ weights["heads"] + weights["heads_bias"]) / 2)
+    return sigmoid(hidden @ weights["heads"] + weights["heads_bias"])
 
 
 def loss_and_gradients(

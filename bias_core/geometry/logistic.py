@@ -9,7 +9,8 @@ import numpy as np
 _MOST_STEPS = 50
 
 
-def _sigmoid(scores: np.ndarray) -> np.ndarray:
+def sigmoid(scores: np.ndarray) -> np.ndarray:
+    """Return the logistic function, in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(scores / 2)
 
 
@@ -20,7 +21,7 @@ def probabilities(vectors: np.ndarray, labels: np.ndarray, queries: np.ndarray) 
     """
     gram, scores = vectors @ vectors.T, np.zeros(len(labels))
     for _ in range(_MOST_STEPS):
-        said = _sigmoid(scores)
+        said = sigmoid(scores)
         curvature = (said * (1 - said)).clip(1e-12)
         sides = np.column_stack([scores + (labels - said) / curvature, np.ones(len(labels))])
         free, constant = np.linalg.solve(gram + np.diag(1 / curvature), sides).T
@@ -29,4 +30,4 @@ def probabilities(vectors: np.ndarray, labels: np.ndarray, queries: np.ndarray) 
         previous, scores = scores, gram @ mix + intercept
         if np.abs(scores - previous).max() < 1e-2:  # The error left is about this squared.
             break
-    return _sigmoid(queries @ (mix @ vectors) + intercept)
+    return sigmoid(queries @ (mix @ vectors) + intercept)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bias_core.cache import fingerprint
+from bias_core.cache import fingerprint, memoized
 from bias_core.errors import InputError
 from bias_core.paths import DATA
 from bias_core.vocabulary import Pair, fold
@@ -129,6 +129,7 @@ class Lexicon:
         return tuple(dict.fromkeys([*(word for pair in pairs for word in pair), *self.protected]))
 
 
+@memoized(16)
 def male_first(lexicon: Lexicon, pairs: tuple[Pair, ...]) -> tuple[Pair, ...]:
     """Turn pairs that are written female first. Those that no list knows follow the majority."""
     known = (
