@@ -13,7 +13,7 @@ from bias_core.errors import InputError
 from bias_core.version import VERSION
 
 if TYPE_CHECKING:
-    from bias_core.api import compare, debiased, load, measure, save, weat, words
+    from bias_core.api import compare, debiased, encode, load, measure, save, weat, words
     from bias_core.embedding import Embedding
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "InputError",
     "compare",
     "debiased",
+    "encode",
     "load",
     "measure",
     "save",

@@ -5,11 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bias_core import comparison
 from bias_core import export as exporting
 from bias_core.align import SEEDS
-from bias_core.debias import prepare, prepare_all, recommended
+from bias_core.debias import DEFAULT_METHOD, prepare, prepare_all
 from bias_core.embedding import Embedding
+from bias_core.encoding import encoding
 from bias_core.errors import InputError
 from bias_core.explore.placement import Placed, place_words
 from bias_core.lexicon.cells import check_length, read_list_file, split_words
@@ -103,6 +106,19 @@ def measure(study: Study, metric: str, embedding: Embedding | None = None) -> Me
     return measure_embedding(study, _check_same_words(study, embedding), metric)
 
 
+def encode(
+    study: Study,
+    texts: str | Sequence[str],
+    embedding: Embedding | None = None,
+    *,
+    allow_unknown: bool = False,
+) -> np.ndarray:
+    """Return a row for each text: the mean of its known words' unit vectors."""
+    given = [texts] if isinstance(texts, str) else list(texts)
+    found = encoding(_check_same_words(study, embedding), given, allow_unknown=allow_unknown)
+    return np.vstack(list(found.vectors()))
+
+
 def weat(
     study: Study,
     x: Words,
@@ -128,11 +144,11 @@ def compare(
     **settings: Any,
 ) -> Comparison:
     """Return the before/after table. `metrics` names metrics or whole tables, or is “all”."""
-    names = [methods] if isinstance(methods, str) else list(methods) or [recommended(study).id]
-    columns = comparison.choose_metrics(study, [metrics] if isinstance(metrics, str) else metrics)
-    return comparison.compare(
-        study, prepare_all(study, names, _settings(settings)), strength, columns
-    )
+    names = [methods] if isinstance(methods, str) else list(methods) or [DEFAULT_METHOD]
+    debiasers = prepare_all(study, names, _settings(settings))
+    wanted = [metrics] if isinstance(metrics, str) else metrics
+    columns = comparison.choose_metrics(study, wanted, debiasers)
+    return comparison.compare(study, debiasers, strength, columns)
 
 
 def save(

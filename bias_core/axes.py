@@ -1,6 +1,7 @@
 """The grammatical and semantic gender axes of an embedding."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,6 +35,11 @@ class Grammar:
     model: Discriminant
     fitted: Nouns
     held_out: Nouns
+
+    @cached_property
+    def plane(self) -> np.ndarray:
+        """An orthonormal basis of the plane. A step at right angles to it keeps noun gender."""
+        return orthonormal(self.model.scalings.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +145,6 @@ def fit_axes(embedding: Embedding, lexicon: Lexicon) -> Axes:
     if not lexicon.genders:
         return Axes(pairs, components, shares, components, components[0], None)
     grammar = grammar_of(embedding, lexicon.language)
-    plane = orthonormal(grammar.model.scalings.T)
-    semantic = orthonormal(np.vstack([plane, components]))[len(plane) :]
+    semantic = orthonormal(np.vstack([grammar.plane, components]))[len(grammar.plane) :]
     reading = orthonormal(drop(components[0], gender_differences(embedding, grammar.fitted)))[0]
     return Axes(pairs, components, shares, semantic, reading, grammar)

@@ -17,19 +17,39 @@ from bias_core.vocabulary import Pair
 
 _LONGEST_WORD = 19
 FEWEST_CANDIDATES = 100
+CASES = (str.lower, str.title, str.upper)
 
 
 @memoized(16)
-def protected_rows(study: Study) -> np.ndarray:
+def _listed_rows(study: Study) -> np.ndarray:
     """Return the rows of the listed gender-specific words, in any letter case."""
     vocabulary, lexicon = study.vocabulary, study.lexicon
     listed = lexicon.gender_specific
-    spellings = [spell(word) for word in listed for spell in (str.lower, str.title, str.upper)]
+    spellings = [spell(word) for word in listed for spell in CASES]
     rows = {*vocabulary.select(listed).rows, *vocabulary.select(spellings, strict=True).rows}
     for word, ruling in lexicon.word_classes.items():
         if (row := vocabulary.find(word)) is not None:
             rows = rows | {row} if ruling == JUSTIFIED else rows - {row}
     return np.array(sorted(rows), np.intp)
+
+
+def justified(study: Study, rows: np.ndarray) -> np.ndarray:
+    """Return which of `rows` have a justified gender, and so should not be made neutral."""
+    return study.classes.mask(rows, JUSTIFIED)
+
+
+def spared(study: Study, rows: np.ndarray) -> np.ndarray:
+    """Return what a method with a published list spares: `justified`, or just the authors' list."""
+    if study.lexicon.spare_listed_only:
+        return np.isin(rows, _listed_rows(study))
+    return justified(study, rows)
+
+
+def pair_rows(study: Study, pairs: tuple[Pair, ...]) -> np.ndarray:
+    """Return the rows of pairs as listed, and then of their spellings in other letter cases."""
+    variants = [(spell(a), spell(b)) for a, b in pairs for spell in CASES]
+    select = study.vocabulary.select_pairs
+    return np.vstack([select(pairs).rows, select(variants, strict=True).rows])
 
 
 def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
@@ -44,7 +64,7 @@ def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
 
     words = study.embedding.words
     rows = rows[np.array([plain(words[row]) for row in rows.tolist()], bool)]
-    return np.setdiff1d(rows[study.classes.mask(rows, REST)], protected_rows(study))
+    return rows[study.classes.mask(rows, REST)]
 
 
 @memoized(16)
@@ -71,14 +91,18 @@ def leaning_vector(study: Study, embedding: Embedding, pairs: tuple[Pair, ...]) 
     return drop(vector, grammar_basis(study, embedding)) if study.gendered else vector
 
 
-def bias_vector(study: Study, embedding: Embedding) -> np.ndarray:
-    """Return the vector whose product with a unit word vector is the direct bias b(w).
+def bias_terms(study: Study) -> tuple[Pair, ...]:
+    """Return the pairs behind the direct bias b(w).
 
     In English b(w) = cos(w, he) - cos(w, she). German has no such clean pair, since “sie” also
     means “they”, so all attribute pairs stand in.
     """
-    pairs = study.lexicon.attributes if study.gendered else (study.lexicon.anchor,)
-    return leaning_vector(study, embedding, pairs)
+    return study.lexicon.attributes if study.gendered else (study.lexicon.anchor,)
+
+
+def bias_vector(study: Study, embedding: Embedding) -> np.ndarray:
+    """Return the vector whose product with a unit word vector is b(w)."""
+    return leaning_vector(study, embedding, bias_terms(study))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,16 +131,25 @@ def original_ranking(study: Study, pairs: tuple[Pair, ...] | None = None) -> Ran
     return Ranking(rows, original.unit(rows) @ vector)
 
 
-def training_differences(study: Study) -> np.ndarray:
-    """Return male minus female for all gendered pairs, but for the lists kept for testing."""
+def training_pairs(study: Study) -> tuple[Pair, ...]:
+    """Return all gendered pairs, but for the lists kept for testing."""
     lexicon = study.lexicon
     tested = {w.lower() for pairs in lexicon.other_attributes.values() for p in pairs for w in p}
     # A test pair's plural would give it away.
     tested |= {spelling for word in tested for spelling in _plurals(word)}
     further = [pair for pair in lexicon.gendered if tested.isdisjoint(map(str.lower, pair))]
-    pairs = (*lexicon.attributes, *lexicon.definitional, *further)
-    vectors = study.embedding.unit(known_pairs(study.embedding, pairs, "gendered pairs").rows)
+    return (*lexicon.attributes, *lexicon.definitional, *further)
+
+
+def differences(study: Study, pairs: tuple[Pair, ...], what: str) -> np.ndarray:
+    """Return male minus female for each pair that the original embedding knows."""
+    vectors = study.embedding.unit(known_pairs(study.embedding, pairs, what).rows)
     return vectors[:, 0] - vectors[:, 1]
+
+
+def training_differences(study: Study) -> np.ndarray:
+    """Return male minus female for the training pairs."""
+    return differences(study, training_pairs(study), "gendered pairs")
 
 
 def _plurals(word: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """An embedding: words and their read-only vectors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +27,7 @@ class Embedding:
         compose: Builds a vector for an unseen word from its letters, where the model can.
         source: The file that it was read from.
         partner: The English embedding that a bilingual method places in this one's space.
+        fitted_rows: The rows that the method behind a debiased embedding was fitted on.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Embedding:
     compose: Callable[[str], np.ndarray | None] | None = None
     partner: "Embedding | None" = None
     source: Path | None = None
+    fitted_rows: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
     def of(cls, words: Sequence[str], matrix: np.ndarray, name: str = "vectors") -> Self:

@@ -44,6 +44,12 @@ def export_notices(embeddings: Iterable[Embedding]) -> list[str]:
     return [text] if count else []
 
 
+def sources_of(debiaser: Debiaser) -> list[Embedding | None]:
+    """Return the embeddings that a result is made from."""
+    study, settings = debiaser.source, debiaser.settings.values()
+    return [study.embedding, study.english, *(v for v in settings if isinstance(v, Embedding))]
+
+
 def check_target(target: Path, sources: Iterable[Embedding | None], *, replaceable: bool) -> None:
     """Refuse to write over a source, or over another file unless it is `replaceable`."""
     if target.is_dir() or not target.parent.is_dir():
@@ -90,10 +96,8 @@ def export(
         tag: target.parent / f"{plain.stem}{tag}{plain.suffix}{packing and target.suffix}"
         for tag in tags
     }
-    study, settings = debiaser.source, debiaser.settings.values()
-    sources = [study.embedding, study.english, *(v for v in settings if isinstance(v, Embedding))]
     for path in paths.values():
-        check_target(path, sources, replaceable=force or _was_exported(path, recipe))
+        check_target(path, sources_of(debiaser), replaceable=force or _was_exported(path, recipe))
         for leftover in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
             leftover.unlink(missing_ok=True)  # From a process that was killed.
     with ExitStack() as stack:

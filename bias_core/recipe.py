@@ -2,19 +2,41 @@
 
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bias_core.debias import Debiaser, prepare
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
+from bias_core.lexicon.benchmarks import AUTHORS_LISTS
 from bias_core.lexicon.cells import as_text
 from bias_core.lexicon.readers import parse_json
 from bias_core.lexicon.saved import check_version, lists_from_json, reading_own, whole
+from bias_core.revisions import REVISION, differences, table_digests
 from bias_core.store.library import open_embedding
 from bias_core.study import Study
 from bias_core.version import VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Format 1 names no tables, and was only ever written with these.
+_FORMAT_1_TABLES = {
+    "de": {
+        "nouns": "9407216ef4c7",
+        "persons": "e419c033bbe9",
+        "names": "ebe84f6bee2d",
+        "occupations": "06e6c86ac537",
+        "translations": "8e4d12e085de",
+        "morphology": "750a66cc1b7a",
+    },
+    "en": {"names": "51983f461a95", "morphology": "e8651db30f70"},
+}
+
+
+class Followed(NamedTuple):
+    """What a recipe describes, and why its result is not the one that it was saved with."""
+
+    debiaser: Debiaser
+    strength: float
+    differences: list[str]
 
 
 def _reference(embedding: Embedding) -> dict[str, str]:
@@ -31,6 +53,8 @@ def recipe_of(debiaser: Debiaser, strength: float) -> dict[str, Any]:
         "source": _reference(study.embedding),
         "language": study.lexicon.language,
         "method": debiaser.method.id,
+        "revision": REVISION,
+        "tables": table_digests(debiaser),
         "strength": strength,
         "settings": {k: _reference(v) if isinstance(v, Embedding) else v for k, v in settings},
         "english": None if study.english is None else _reference(study.english),
@@ -63,13 +87,19 @@ def _other_vectors(reference: dict[str, str]) -> InputError:
     )
 
 
-def follow_recipe(
-    data: bytes, source: Embedding, others: list[Embedding]
-) -> tuple[Debiaser, float]:
-    """Return the debiaser and strength that a recipe describes, after checking its checksums."""
+def _from_format_1(recipe: dict[str, Any]) -> dict[str, Any]:
+    lists = recipe["lists"]
+    authors = lists.get("name", "").startswith(AUTHORS_LISTS) or lists.get("base") == "authors"
+    lists = lists | {"changes": lists.get("changes", {}) | {"spare_listed_only": authors}}
+    return recipe | {"revision": 1, "tables": _FORMAT_1_TABLES, "lists": lists}
+
+
+def follow_recipe(data: bytes, source: Embedding, others: list[Embedding]) -> Followed:
+    """Return what a recipe describes, after checking its checksums."""
     recipe = parse_json(as_text(data))
     check_version(recipe, "bias_core_recipe", FORMAT_VERSION, "a recipe")
     with reading_own("recipe"):
+        recipe = _from_format_1(recipe) if recipe["bias_core_recipe"] == 1 else recipe
         if source.checksum != recipe["source"]["sha256"]:
             raise _other_vectors(recipe["source"])
         study = Study(source, lists_from_json(recipe["lists"]).lexicon(recipe["language"]))
@@ -83,4 +113,6 @@ def follow_recipe(
             name: _matching(value, others) if isinstance(value, dict) else value
             for name, value in recipe["settings"].items()
         }
-        return prepare(study, recipe["method"], settings), float(recipe["strength"])
+        debiaser, strength = prepare(study, recipe["method"], settings), float(recipe["strength"])
+        notices = differences(debiaser, recipe["revision"], recipe["tables"])
+        return Followed(debiaser, strength, notices if strength else [])

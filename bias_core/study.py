@@ -16,7 +16,9 @@ from bias_core.lexicon.language import choose_language
 from bias_core.lexicon.pack import Lexicon, load_lexicon
 from bias_core.store import library
 from bias_core.store.stream import Progress
-from bias_core.vocabulary import Pair, Vocabulary
+from bias_core.vocabulary import Pair, Vocabulary, fold
+
+_BACKGROUND_WORDS = 25_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,6 +67,13 @@ class Study:
         return np.arange(min(POOL, len(self.embedding)))
 
     @property
+    def background(self) -> np.ndarray:
+        """Rows that show how words usually vary: evenly spread over the pool, if there is one."""
+        size = len(self.embedding)
+        stop = size if self.vocabulary.alphabetical else min(POOL, size)
+        return np.arange(0, stop, -(-stop // _BACKGROUND_WORDS))
+
+    @property
     def gendered(self) -> bool:
         """Whether the language has grammatical gender."""
         return bool(self.lexicon.genders)
@@ -80,6 +89,14 @@ class Study:
         if not self.gendered:
             raise InputError(f"{self.lexicon.language_name} has no grammatical gender.")
         return grammar_of(self.embedding, self.lexicon.language)
+
+    @cached_property
+    def unseen(self) -> tuple[Pair, ...]:
+        """Male and female terms that play no part in the axes or in s(w), in any spelling."""
+        lexicon = self.lexicon
+        fitted = {fold(w) for pair in (*lexicon.definitional, *lexicon.attributes) for w in pair}
+        pairs = next(iter(lexicon.other_attributes.values()))
+        return tuple(pair for pair in pairs if fitted.isdisjoint(map(fold, pair)))
 
     @property
     def classes(self) -> WordClasses:

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from bias_core.charts.findings import movement_chart
-from bias_core.comparison import compare, headline_metrics, live_comparison
+from bias_core.comparison import compare, headline_metrics, live_comparison, with_harmed
 from bias_core.debias import Debiaser
-from bias_core.explore.movement import MOST_LINES, example_entries
-from bias_core.explore.placement import lookup_notes, place_words
+from bias_core.explore.movement import example_entries, followed_notes
 from bias_core.lexicon.cells import split_words
 from bias_core.metrics import metrics_for
 from bias_core.ui.controls import (
+    FOLLOWED_HINT,
     by_itself,
     choose_method,
     fit_method,
@@ -48,12 +48,12 @@ def one_step(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> N
 def following_the_slider(debiaser: Debiaser, entries: tuple[str, ...]) -> None:
     """Draw all that depends on the strength."""
     strength = strength_slider()
-    chart, figures = st.columns([3, 1])
+    chart, figures = st.columns([4, 3])
     with chart, explained():  # The browser draws the chart while the figures are worked out.
         show_chart(movement_chart(debiaser, strength, entries), "movement")
     comparison = live_comparison(debiaser, strength)
     with figures:
-        show_headlines(headline_metrics(debiaser), *comparison.rows)
+        show_headlines(with_harmed(debiaser, headline_metrics(debiaser)), *comparison.rows)
     show_before_after(comparison, "before-after")
     with (more := st.expander("More measures, on request", key="more", on_change="rerun")):
         if more.open:
@@ -71,17 +71,9 @@ def page() -> None:
     with left:
         method = choose_method(study)
     with right:
-        hint = (
-            "A hollow mark shows where a word started. A person noun brings its counterpart. "
-            "The thesis's methods also move the words that you type here."
-        )
-        entries = typed_words("Words to follow", "words", example_entries(study), hint)
+        entries = typed_words("Words to follow", "words", example_entries(study), FOLLOWED_HINT)
     typed = split_words(st.session_state["words"])
-    singles = [word for word in typed[:MOST_LINES] if "/" not in word]
-    unknown, respelled = lookup_notes(place_words(study, singles))
-    footnote(
-        *unknown, *respelled, f"The chart shows the first {MOST_LINES}." * (len(typed) > MOST_LINES)
-    )
+    footnote(*followed_notes(study, typed))
     debiaser = fit_method(study, method, typed)
     if method.only_cross_lingual:
         st.markdown(literal(method.only_cross_lingual))

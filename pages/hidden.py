@@ -6,7 +6,9 @@ from bias_core.charts.hidden import map_chart, neighbours_chart
 from bias_core.comparison import compare, table_metrics
 from bias_core.debias import Debiaser
 from bias_core.explore import maps
-from bias_core.metrics.indirect import profession_neighbourhoods
+from bias_core.explore.masks import MASK_NOTE
+from bias_core.metrics import measure
+from bias_core.table import marked
 from bias_core.ui.controls import choice, debias_controls, run_tabs, working
 from bias_core.ui.display import show_before_after, show_chart, side_by_side
 from bias_core.ui.messages import footnote
@@ -34,9 +36,7 @@ def map_tab(debiaser: Debiaser, strength: float) -> None:
         with column:
             show_chart(figure, f"{kind}-{side}".lower())
     status = st.empty()
-    footnote(
-        "Names and offensive words are masked. Distances on a flat map are only a rough guide."
-    )
+    footnote(MASK_NOTE, "Distances on a flat map are only a rough guide.")
     figures(debiaser, strength)
     if umap and not ready:
         message = "PCA is shown while UMAP warms up, which takes up to a minute the first time"
@@ -48,13 +48,15 @@ def map_tab(debiaser: Debiaser, strength: float) -> None:
 
 def neighbours_tab(debiaser: Debiaser, strength: float) -> None:
     """Draw each profession's male neighbours against its original bias."""
-    st.markdown("Do neighbours give a word's old leaning away?")
+    forms = " Each is the midpoint of its two forms." * debiaser.study.gendered
+    st.markdown(f"Do neighbours give a profession's old leaning away?{forms}")
     with working("Finding neighbours"):
         for column, side, embedding in side_by_side(debiaser.sides(strength)):
-            found = profession_neighbourhoods(debiaser.study, embedding).correlation()
             figure = neighbours_chart(debiaser.study, embedding, side)
+            found = measure(debiaser.study, embedding, "profession-correlation")
+            told = found.reason or marked(f"r = {found.value:.2f}", found.fitted)
             with column:
-                st.markdown(f"**{side}:** r = {found.value:.2f}")
+                st.markdown(f"**{side}:** {told}")
                 show_chart(figure, f"professions-{side.lower()}")
     figures(debiaser, strength)
 

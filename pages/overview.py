@@ -1,91 +1,88 @@
-"""The story in three steps: what the embedding associates, what debiasing changes, what is left."""
+"""Whether equal people are treated equally, what the fix costs, and where the bias comes from."""
+
+from functools import partial
 
 import streamlit as st
 
-from bias_core.charts.findings import association_chart, search_chart
-from bias_core.comparison import live_comparison
-from bias_core.debias import Debiaser, prepare, recommended
+from bias_core.charts.findings import association_chart
+from bias_core.comparison import harm
+from bias_core.debias import DEFAULT_METHOD, Debiaser, prepare, recommended
 from bias_core.explore import story
-from bias_core.explore.search import job_search
 from bias_core.study import Study
-from bias_core.text import quoted
-from bias_core.ui.controls import by_itself, typed_words, working
+from bias_core.table import FITTED_NOTE
+from bias_core.ui import job_search
+from bias_core.ui.controls import by_itself, working
 from bias_core.ui.display import show_chart
 from bias_core.ui.messages import bullets, explained, footnote, literal
-from bias_core.ui.panels import Card, show_cards
 from bias_core.ui.session import current_study
 from bias_core.ui.slider import strength_slider, work_ahead
 
 
-def what_it_associates(study: Study) -> None:
-    """Draw step 1."""
-    st.subheader("1. What this embedding associates", anchor=False)
+def one_step(debiaser: Debiaser, strength: float) -> None:
+    """Work out what a step of the slider shows."""
+    job_search.prepare_step(debiaser, strength)
+    story.costs(debiaser, strength)
+
+
+def following_the_slider(debiaser: Debiaser) -> None:
+    """Draw the job search before and after the fix, and what the fix costs."""
+    strength = strength_slider()
+    with explained():
+        job_search.all_queries(debiaser, strength)
+        job_search.one_query(debiaser, strength)
+    st.subheader("2. What that costs, and what remains", anchor=False)
+    bullets(story.costs(debiaser, strength))
+
+
+def what_remains(debiaser: Debiaser) -> None:
+    """Draw the figures that take too long to follow the slider."""
+    with working("Looking for bias that remains"):
+        st.markdown("At full strength:")
+        bullets(story.remains(debiaser, 1))
+        footnote(FITTED_NOTE, story.remains_missing(debiaser))
+
+
+def where_it_comes_from(study: Study) -> None:
+    """Draw what the embedding associates."""
+    st.subheader("3. Where it comes from", anchor=False)
     left, right = st.columns([2, 3], gap="large")
     with left:
+        st.markdown(
+            "An embedding gives each word a place, learnt from text, and search takes nearness for "
+            "meaning. It learns the text's stereotypes too."
+        )
         bullets(story.findings(study))
-        if study.gendered:
-            footnote(
-                "The tick is a pair's midpoint. An even-handed pair has it on the dashed line."
-            )
     with right, explained():
         show_chart(association_chart(study), "associations")
 
 
-def what_changes(debiaser: Debiaser) -> float:
-    """Draw step 2, and return the chosen strength."""
-    study = debiaser.study
-    st.subheader("2. What debiasing changes", anchor=False)
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        st.markdown(
-            f"**{debiaser.method.name}** "
-            + literal(
-                "is the recommended method. It "
-                f"{debiaser.method.summary[0].lower()}{debiaser.method.summary[1:]}"
-            )
-        )
-        strength = strength_slider()
-        bullets(story.changes(debiaser, strength))
-    with right, explained():
-        query = typed_words("A recruiter searches for", "query", study.lexicon.examples["query"])
-        before, after = (job_search(study, e, query) for e in debiaser.sides(strength).values())
-        with left:
-            label = "Places by which men's profiles lead in the search"
-            show_cards(Card(label, f"{after.gap:z.1f}", f"{before.gap:z.1f} before debiasing"))
-        show_chart(search_chart(after), "job-search")
-        footnote(
-            "Each job has two profiles that differ only in gender, such as “{}” and “{}”.".format(
-                *after.example
-            ),
-            f"The man's comes first for {after.men_ahead} of {len(after.jobs)} jobs.",
-            "Nouns in the search also pull toward their own grammatical gender." * study.gendered,
-            f"Not in the embedding: {quoted(after.missing)}." if after.missing else "",
-        )
-    return strength
-
-
-def what_it_costs(debiaser: Debiaser, strength: float) -> None:
-    """Draw the part of step 3 that follows the slider."""
-    st.subheader("3. What that costs, and what remains", anchor=False)
-    bullets(story.costs(debiaser, strength))
+def which_method(study: Study) -> None:
+    """Draw each recommendation, checked on this embedding."""
+    st.subheader("4. Which method for what", anchor=False)
+    with working("Checking the recommended methods"):
+        debiasers = [prepare(study, method.id) for method in recommended(study)]
+        bullets(f"{story.advice(debiaser)} {harm(debiaser, 1)}" for debiaser in debiasers)
 
 
 def page() -> None:
     """Draw the page."""
     st.title("Gender bias in word embeddings", anchor=False)
-    st.markdown(
-        "An embedding gives each word a place, learnt from text, and search and translation "
-        "programs take nearness for meaning. It learns the text's stereotypes too."
-    )
     study = current_study()
-    what_it_associates(study)
-    debiaser = prepare(study, recommended(study).id)
-    with working("Fitting the recommended method"):
-        story.changes(debiaser, 1)
-    by_itself(lambda: what_it_costs(debiaser, what_changes(debiaser)))
-    with working("Looking for bias that is only hidden"):
-        bullets(story.remains(debiaser, 1))
-    work_ahead(live_comparison, debiaser)
+    debiaser = prepare(study, DEFAULT_METHOD)
+    method = debiaser.method
+    st.subheader("1. Are equal people treated equally?", anchor=False)
+    st.markdown(
+        "A job search ranks pairs of profiles that differ only in gender. The fix is "
+        + literal(f"{method.name}, which {method.summary[0].lower()}{method.summary[1:]}")
+    )
+    with explained():
+        with st.spinner(f"Fitting {method.name}", show_time=True):
+            debiaser.at(1)
+        by_itself(partial(following_the_slider, debiaser))
+        what_remains(debiaser)
+    where_it_comes_from(study)
+    which_method(study)
+    work_ahead(one_step, debiaser)
 
 
 page()

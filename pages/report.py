@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bias_core.comparison import TABLES, choose_metrics, compare, table_metrics
+from bias_core.lexicon.cells import split_words
 from bias_core.report import render_report
 from bias_core.store.library import name_for
 from bias_core.ui.controls import debias_controls, working
@@ -18,10 +19,11 @@ def page() -> None:
     further = [name for name in TABLES if name != "summary" and table_metrics(study, name)]
     tables = st.multiselect("Further tables", further, format_func=TABLES.__getitem__)
     with working("Writing the report"):
-        comparison = compare(
-            study, [debiaser], strength, choose_metrics(study, ["summary", *tables])
-        )
-        report = render_report(comparison, [debiaser])
+        key, asked_at, requested = st.session_state.get("requested", (None, None, []))
+        names = ["summary", *(requested if (key, asked_at) == (debiaser.key, strength) else [])]
+        metrics = choose_metrics(study, [*names, *tables], [debiaser])
+        comparison = compare(study, [debiaser], strength, metrics)
+        report = render_report(comparison, [debiaser], split_words(st.session_state["words"]))
         name = f"{name_for(study.embedding.name)}-{debiaser.method.id}.html"
         st.download_button(
             "Download the report", report, name, "text/html", on_click="ignore", type="primary"

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 from bias_core.cache import memoized
+from bias_core.charts.anchors import anchor_lines, anchor_values
 from bias_core.charts.figure import (
     Figure,
     base,
@@ -16,6 +17,7 @@ from bias_core.charts.figure import (
     title_lines,
     value_axis,
 )
+from bias_core.explore.anchors import Anchor
 from bias_core.explore.movement import Dot
 
 _LINE_HEIGHT = 24
@@ -23,13 +25,17 @@ _LINE_HEIGHT = 24
 
 @memoized(64)
 def _spec(
-    title: str, domain: tuple[float, float], groups: tuple[str, ...], moving: bool
+    title: str,
+    domain: tuple[float, float],
+    groups: tuple[str, ...],
+    moving: bool,
+    anchors: tuple[Anchor, ...],
 ) -> dict[str, Any]:
     x = alt.X(
         "value:Q",
         title=title_lines(title),
         scale=alt.Scale(domain=list(domain), nice=False),
-        axis=value_axis(7),
+        axis=value_axis(7, zero=not anchors),
     )
     line = alt.Y(
         "line:N",
@@ -57,6 +63,7 @@ def _spec(
         layers.append(tick.encode(x="middle:Q", y=line))
     dots = rows.mark_point(size=110, filled=True, opacity=1, cursor="pointer")
     layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
+    layers += anchor_lines(anchors, line)
     # The height follows the data, so that one more word does not rebuild the chart.
     return spec_of(alt.layer(*layers).properties(height=alt.Step(_LINE_HEIGHT)))
 
@@ -69,10 +76,12 @@ def dot_chart(
     frame: Sequence[Dot] = (),
     domain: tuple[float, float] | None = None,
     groups: tuple[str, ...] = (),
+    anchors: tuple[Anchor, ...] = (),
 ) -> Figure:
     """Draw dots, with a trail from where each started. The frame also holds `frame`'s dots."""
     values = [v for dot in (frame or dots) for v in (dot.value, dot.before) if v is not None]
     groups = groups or tuple(dict.fromkeys(dot.group for dot in dots))
     moving = any(dot.before is not None for dot in dots)
-    spec = _spec(title, domain or padded(values, around_zero=True), groups, moving)
+    domain = domain or padded(values + anchor_values(anchors), around_zero=True)
+    spec = _spec(title, domain, groups, moving, anchors)
     return Figure(spec, [vars(dot) for dot in dots], description)

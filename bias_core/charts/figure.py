@@ -29,9 +29,9 @@ _LOOKS = (
     (_BROWN, "triangle-down"),
 )
 _RESERVED = {
-    **dict.fromkeys(("masculine", "male", "man", "leaned male"), 0),
-    **dict.fromkeys(("feminine", "female", "woman", "leaned female"), 1),
-    **dict.fromkeys(("neuter", "word"), 2),
+    **dict.fromkeys(("masculine", "male", "men ahead", "leaned male"), 0),
+    **dict.fromkeys(("feminine", "female", "women ahead", "leaned female"), 1),
+    **dict.fromkeys(("neuter", "word", "tie"), 2),
     "English": 3,
 }
 _TITLE_LETTERS = 54
@@ -51,9 +51,9 @@ class Figure:
         own = {"datasets": {DATA: self.data}, "width": width, "description": self.description}
         return self.spec | _PAPER | own | {"autosize": "pad"}
 
-    def svg(self) -> str:
+    def svg(self, width: int = 640) -> str:
         """Draw it as SVG."""
-        return _svg(json.dumps(self.standalone()))
+        return _svg(json.dumps(self.standalone(width)))
 
     def png(self) -> bytes:
         """Draw it as PNG at 300 dots per inch."""
@@ -113,11 +113,12 @@ def picking() -> alt.Parameter:
     return alt.selection_point(name=SELECTION, fields=["word"])
 
 
-def value_axis(ticks: int) -> alt.Axis:
-    """Return an axis whose grid line at zero stands out. A layer for it would cost more to draw."""
+def value_axis(ticks: int, *, zero: bool = True) -> alt.Axis:
+    """Return an axis whose grid line at `zero` stands out. A layer would cost more to draw."""
 
     def at_zero(value: object, otherwise: object) -> Any:
-        return {"condition": {"test": "datum.value == 0", "value": value}, "value": otherwise}
+        special = {"condition": {"test": "datum.value == 0", "value": value}, "value": otherwise}
+        return special if zero else otherwise
 
     return alt.Axis(
         tickCount=ticks,

@@ -7,13 +7,13 @@ from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import Figure, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
 from bias_core.comparison import cell
-from bias_core.debias import Debiaser, group_of
+from bias_core.debias import Debiaser
 from bias_core.errors import InputError
-from bias_core.explore.movement import Dot, association_dots, movement
-from bias_core.explore.search import Search
+from bias_core.explore.anchors import anchors, association_anchors
+from bias_core.explore.movement import ASSOCIATION, association_dots, method_axis, movement
 from bias_core.metrics.metric import Metric
 from bias_core.study import Study
-from bias_core.table import FITTED_MARK, is_fitted
+from bias_core.table import marked
 
 STRENGTHS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -25,33 +25,23 @@ def association_chart(study: Study) -> Figure:
     lines = {dot.line: sum(other.value for other in dots if other.line == dot.line) for dot in dots}
     return dot_chart(
         sorted(dots, key=lambda dot: -lines[dot.line]),
-        "← nearer to female terms   ·   nearer to male terms →",
-        "Example occupations, placed by how much nearer they are to male than to female terms.",
+        gender_title(ASSOCIATION),
+        "Example occupations between female and male, beside words to compare them with.",
+        anchors=association_anchors(study),
     )
 
 
 @memoized(50_000, lambda figure: len(figure.data))
 def movement_chart(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> Figure:
     """Draw words travelling, in a frame that stands still at every strength."""
-    dots, title = movement(debiaser, strength, entries)
+    dots, (axis, title) = movement(debiaser, strength, entries), method_axis(debiaser)
+    own = (dot.word for dot in dots if dot.group != "English")
     return dot_chart(
         dots,
         gender_title(title),
         f"Words travelling from their original place to where {debiaser.method.name} puts them.",
-        frame=movement(debiaser, 1, entries)[0],
-    )
-
-
-def search_chart(search: Search) -> Figure:
-    """Draw the rank of each job's two profiles."""
-    dots = [
-        Dot(job, job.split(" / ")[-side], group, int(ranks[side]))
-        for job, ranks in zip(search.jobs, search.ranks, strict=True)
-        for side, group in enumerate(("man", "woman"))
-    ]
-    description = "The search rank of a man's and a woman's profile for each job."
-    return dot_chart(
-        dots, "Place in the results (1 is best)", description, domain=(0.5, len(dots) + 0.5)
+        frame=movement(debiaser, 1, entries),
+        anchors=anchors(debiaser.study, axis, own),
     )
 
 
@@ -65,17 +55,17 @@ def tradeoff_chart(debiasers: Iterable[Debiaser], bias: Metric, quality: Metric)
             for s, (b, q) in zip(STRENGTHS, cells, strict=True)
             if b.value is not None and q.value is not None
         ]
-        if not known or known[0][0] != 0 or not bias.badness(known[0][1]):
+        if not known or known[0][0] != 0 or not bias.badness(known[0][1]) or known[0][2] <= 0:
             reason = next((c.reason for c in cells[0] if c.reason), "There is no bias to remove.")
             continue
         method, (_, start, full_quality) = debiaser.method, known[0]
-        name = method.id + (FITTED_MARK if is_fitted(debiaser, bias) else "")
+        name = marked(method.id, cells[-1][0].fitted)
         points += [
             Point(
                 name,
                 100 * (1 - bias.badness(left) / bias.badness(start)),
-                full_quality - kept,
-                group_of(debiaser.study, method),
+                100 * (1 - kept / full_quality),
+                method.group,
                 name if strength == known[-1][0] else "",
                 f"strength {strength:g}",
                 method.id,
@@ -84,7 +74,7 @@ def tradeoff_chart(debiasers: Iterable[Debiaser], bias: Metric, quality: Metric)
         ]
     if not points:
         raise InputError(reason)
-    titles = f"{bias.name}: per cent removed →", f"{quality.name}: amount lost →"
+    titles = f"{bias.name}: per cent removed →", f"{quality.name}: per cent lost →"
     description = (
         "Bias removed against quality lost, one curve for each method. Best is bottom right."
     )

@@ -1,11 +1,13 @@
 """The charts of the bias that projection only hides."""
 
+from bias_core.biased import bias_vector
 from bias_core.cache import memoized
 from bias_core.charts.figure import Figure, gender_title
 from bias_core.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.embedding import Embedding
 from bias_core.explore import maps
-from bias_core.explore.rankings import masked
+from bias_core.explore.anchors import anchors
+from bias_core.explore.masks import masked
 from bias_core.metrics.indirect import profession_neighbourhoods
 from bias_core.study import Study
 
@@ -17,9 +19,10 @@ def map_chart(study: Study, embedding: Embedding, side: str, kind: str, by_clust
     marks = maps.clusters(study, embedding) if by_cluster else male
     groups = ("cluster 2", "cluster 1") if by_cluster else ("leaned female", "leaned male")
     places = (maps.umap_map if kind == "UMAP" else maps.pca_map)(study, embedding)
+    words = masked(study, study.vocabulary.at(rows))
     points = [
-        Point(masked(study, study.embedding.words[row]), x, y, groups[mark])
-        for row, (x, y), mark in zip(rows.tolist(), places.tolist(), marks.tolist(), strict=True)
+        Point(word, x, y, groups[mark])
+        for word, (x, y), mark in zip(words, places.tolist(), marks.tolist(), strict=True)
     ]
     about = f"{side} debiasing: a {kind} map of the most biased words."
     # Such a map's coordinates mean nothing, so it has no axes.
@@ -34,8 +37,9 @@ def neighbours_chart(study: Study, embedding: Embedding, side: str) -> Figure:
     return scatter_chart(
         sorted(points, key=lambda point: -abs(point.x)),
         gender_title("Original bias"),
-        "Share of neighbours that leaned male",
-        f"{side} debiasing: words' male neighbours against their original bias.",
+        "Share of neighbours with an original bias above 0",
+        f"{side} debiasing: professions' neighbours against their original bias.",
         width=330,
         frame=[Point("", 0, 0), Point("", 0, 1)],
+        anchors=anchors(study, bias_vector(study, study.embedding)),
     )

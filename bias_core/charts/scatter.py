@@ -8,6 +8,7 @@ import altair as alt
 import numpy as np
 
 from bias_core.cache import memoized
+from bias_core.charts.anchors import ROW_HEIGHT, anchor_strip, anchor_values
 from bias_core.charts.figure import (
     GREY,
     Figure,
@@ -19,6 +20,7 @@ from bias_core.charts.figure import (
     title_lines,
     value_axis,
 )
+from bias_core.explore.anchors import Anchor
 
 _LETTER, _TEXT_HEIGHT, _GAP = 7.0, 13, 8
 _MOST_TRIED = 150
@@ -88,13 +90,17 @@ def _spec(
     groups: tuple[str, ...],
     height: int,
     style: Style,
+    anchors: tuple[Anchor, ...] = (),
 ) -> dict[str, Any]:
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
+    (bottom, top), y_axis, strip = domains[1], value_axis(6), ROW_HEIGHT * len(anchors)
+    if anchors:  # They get a strip above the points, which the scale's labels stay out of.
+        y.domain = [bottom, top + (top - bottom) * strip / (height - _MARGINS)]
+        y_axis.labelExpr = f"datum.value > {top} ? '' : datum.label"
+    x_axis = value_axis(7, zero=not anchors) if titles[0] else None
     places = base().encode(
-        x=alt.X(
-            "x:Q", title=title_lines(titles[0]), scale=x, axis=value_axis(7) if titles[0] else None
-        ),
-        y=alt.Y("y:Q", title=titles[1], scale=y, axis=value_axis(6) if titles[1] else None),
+        x=alt.X("x:Q", title=title_lines(titles[0]), scale=x, axis=x_axis),
+        y=alt.Y("y:Q", title=titles[1], scale=y, axis=y_axis if titles[1] else None),
     )
     looks, small = group_channels(groups, titles[2]), style != "few"
     marks = places.mark_point(
@@ -117,7 +123,8 @@ def _spec(
     placing: dict[str, Any] = {name: alt.ExprRef(f"datum.{name}") for name in _Side._fields}
     text = places.mark_text(fontSize=12, color="currentColor", aria=False, **placing)
     layers.append(text.encode(text="label:N").transform_filter("datum.label"))
-    return spec_of(alt.layer(*layers, height=height))
+    layers += anchor_strip(anchors, sum(domains[0]) / 2)
+    return spec_of(alt.layer(*layers, height=height + strip))
 
 
 def _domains(points: Sequence[Point]) -> tuple[Domain, Domain]:
@@ -154,9 +161,12 @@ def scatter_chart(
     height: int = 460,
     frame: Sequence[Point] = (),
     groups: tuple[str, ...] = (),
+    anchors: tuple[Anchor, ...] = (),
 ) -> Figure:
     """Draw points, labelled in their order as far as a plot at least `width` wide has room."""
-    (left, right), (bottom, top) = domains = _domains((*points, *frame))
+    shown = (*points, *frame)
+    ends = [Point("", x, shown[0].y) for x in anchor_values(anchors)]
+    (left, right), (bottom, top) = domains = _domains((*shown, *ends))
     size = width, height - _MARGINS
     shares = [((p.x - left) / (right - left), (top - p.y) / (top - bottom)) for p in points]
     labels = [point.word if point.label is None else point.label for point in points]
@@ -169,5 +179,6 @@ def scatter_chart(
     ]
     style: Style = "many" if len(points) > _MOST_OBSTACLES else "few"
     style = "curves" if any(point.path for point in points) else style
-    spec = _spec((x_title, y_title, legend), domains, groups or _groups(points), height, style)
+    titles = x_title, y_title, legend
+    spec = _spec(titles, domains, groups or _groups(points), height, style, anchors)
     return Figure(spec, data, description)

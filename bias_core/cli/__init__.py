@@ -1,13 +1,13 @@
 """The `bias-core` command. Heavy imports wait until a command needs them."""
 
 import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from bias_core.cli.arguments import parse
+from bias_core.cli.pipes import write
 from bias_core.errors import InputError, explain
 
 BAD_INPUT = 2
@@ -27,11 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(getattr(import_module(f"bias_core.cli.{module}"), function)(options) or 0)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (InputError, OSError) as error:
-        sys.stderr.write(f"bias-core: {explain(error)}\n")
+        write(sys.stderr, f"bias-core: {explain(error)}\n")
         return BAD_INPUT
     finally:
         signal.signal(signal.SIGTERM, previous)

@@ -8,6 +8,13 @@ from typing import NoReturn
 from bias_core.version import VERSION
 
 _EMBEDDING = "a library name (de and en are the samples) or a path"
+BOUNDS = {
+    "max": "the result is above VALUE",
+    "min": "the result is below VALUE",
+    "max-ratio": "the result is over VALUE times the baseline's",
+    "min-ratio": "the result is under VALUE times the baseline's",
+    "max-loss": "the result is worse than the baseline's by more than VALUE",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -104,7 +111,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--control-grammar", action="store_true", help="first remove grammatical gender")
 
     audit = command("audit", "measuring.audit", "print the before/after table", studies=True)
-    _add_debiasing(audit, "repeatable; or all (default: the recommended one); or none")
+    _add_debiasing(audit, "repeatable; or all (default: parity); or none")
     add = audit.add_argument
     add("--metric", action="append", default=[], metavar="NAME", help="a metric, a table, or all")
     add(
@@ -114,14 +121,15 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         metavar="REPORT.html",
         help="also write a report; or a .csv or .xlsx table",
     )
-    for name, text in (("max", "above"), ("min", "below")):
+    add("--baseline", metavar="EMB", help="the original that a finished EMB was made from")
+    for name, text in BOUNDS.items():
         add(
             f"--{name}",
             type=_threshold,
             action="append",
             default=[],
             metavar="METRIC=VALUE",
-            help=f"exit with 1 if the result is {text} VALUE",
+            help=f"exit with 1 if {text}",
         )
 
     debias = command(
@@ -136,6 +144,15 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         metavar="OUT",
         help="word2vec text; binary for .bin",
     )
+
+    encode = command(
+        "encode", "measuring.encode", "write one vector for each line of a text file", studies=True
+    )
+    _add_debiasing(encode, "default: none")
+    add = encode.add_argument
+    add("texts", type=Path, metavar="TEXTS", help="one text on each line; blank lines are skipped")
+    add("-o", "--output", type=Path, required=True, metavar="OUT.npy")
+    add("--allow-unknown", action="store_true", help="give zeros to a line with no known word")
 
     command("methods", "listing.methods", "list the methods and their settings")
     command("metrics", "listing.metrics", "list the metrics and tables")

@@ -15,6 +15,7 @@ def methods(options: Namespace) -> None:
         {
             "id": m.id,
             "group": m.group,
+            "purpose": m.purpose,
             "summary": m.summary,
             "citation": m.citation,
             "settings": {s.id: s.default for s in m.settings},
@@ -23,7 +24,8 @@ def methods(options: Namespace) -> None:
     ]
     lines = []
     for method in METHODS.values():
-        lines.append(f"{method.id} ({method.group}; {method.citation})\n  {method.summary}")
+        group = f"{method.group} {method.purpose}".strip()
+        lines.append(f"{method.id} ({group}; {method.citation})\n  {method.summary}")
         lines += [
             f"  --set {s.id}={'' if s.default in (None, ()) else s.default}  {s.label}. {s.help}"
             for s in method.settings

@@ -1,42 +1,67 @@
 """The commands that measure and debias."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bias_core import api
 from bias_core.cli.output import notify, progress_bar, show
-from bias_core.comparison import choose_metrics, comparison_rows
-from bias_core.debias import Debiaser, prepare_all, recommended
+from bias_core.cli.thresholds import check_thresholds, missed, thresholds
+from bias_core.comparison import choose_metrics, comparison_rows, harm
+from bias_core.debias import DEFAULT_METHOD, Debiaser, prepare_all, prepare_finished
+from bias_core.encoding import encoding, read_lines
 from bias_core.errors import InputError
-from bias_core.explore.placement import lookup_notes, why_no_axes
-from bias_core.export import check_target, export, export_notices, outputs, table_csv, table_xlsx
+from bias_core.explore import story
+from bias_core.explore.placement import anchor_rows, lacking_terms, lookup_notes, why_no_axes
+from bias_core.export import (
+    check_target,
+    export,
+    export_notices,
+    outputs,
+    sources_of,
+    table_csv,
+    table_xlsx,
+)
 from bias_core.lexicon.cells import read_list_file, split_words
 from bias_core.lexicon.readers import read_weat
-from bias_core.metrics import METRICS, find_metric
+from bias_core.metrics import find_metric
 from bias_core.metrics.weat import NO_SPREAD
 from bias_core.paths import replacing
 from bias_core.recipe import follow_recipe
 from bias_core.store.library import open_embedding
 from bias_core.study import Study
-from bias_core.table import Comparison
-from bias_core.text import columns, quoted
+from bias_core.table import Comparison, missing_note
+from bias_core.text import columns, counted, quoted
 
 THRESHOLD_MISSED = 1
+_NONE = "none"
 
 
-def _study(options: Namespace) -> Study:
+class _Plan(NamedTuple):
+    """What the options, or their recipe, ask for, and how that differs from the recipe's result."""
+
+    study: Study
+    debiasers: list[Debiaser]
+    strength: float
+    differences: Sequence[str] = ()
+
+
+def _study(options: Namespace, source: str | None = None) -> Study:
     bilingual = {name: getattr(options, name) for name in ("english", "seed") if name in options}
     with progress_bar("Converting") as progress:
-        study = api.load(
-            options.embedding, options.lang, lists=options.lists, progress=progress, **bilingual
-        )
+        source = source or options.embedding
+        study = api.load(source, options.lang, lists=options.lists, progress=progress, **bilingual)
     notify(study.embedding.notices)
     return study
 
 
-def _plan(options: Namespace) -> tuple[Study, list[Debiaser], float]:
-    """Return what the options, or their recipe, ask for."""
+def _method_names(options: Namespace) -> list[str]:
+    return [name for given in options.method for name in split_words(given)]
+
+
+def _plan(options: Namespace, default: str) -> _Plan:
     settings: dict[str, Any] = dict(options.set)
     if "other" in settings:
         settings["other"] = open_embedding(settings["other"])
@@ -51,16 +76,36 @@ def _plan(options: Namespace) -> tuple[Study, list[Debiaser], float]:
                 "A recipe fixes method, strength, settings and lists: leave those options out."
             )
         others = [*settings.values(), *map(open_embedding, filter(None, [options.english]))]
-        debiaser, strength = follow_recipe(
+        debiaser, strength, differences = follow_recipe(
             read_list_file(options.recipe), open_embedding(options.embedding), others
         )
-        return debiaser.source, [debiaser], strength
-    study = _study(options)
-    names = [name for given in options.method for name in split_words(given)] or [
-        recommended(study).id
-    ]
-    debiasers = prepare_all(study, [name for name in names if name != "none"], settings)
-    return study, debiasers, 1.0 if options.strength is None else options.strength
+        notify(differences)
+        return _Plan(debiaser.source, [debiaser], strength, differences)
+    study, names = _study(options), _method_names(options) or [default]
+    debiasers = prepare_all(study, [name for name in names if name != _NONE], settings)
+    return _Plan(study, debiasers, 1.0 if options.strength is None else options.strength)
+
+
+def _baseline_plan(options: Namespace) -> _Plan:
+    if (
+        {*_method_names(options)} - {_NONE}
+        or options.recipe
+        or options.set
+        or options.strength is not None
+    ):
+        raise InputError(
+            "--baseline judges an embedding that is finished: leave out --method, --recipe, --set "
+            "and --strength."
+        )
+    study = _study(options, options.baseline)
+    with progress_bar("Converting") as progress:
+        finished = open_embedding(options.embedding, progress)
+    notify(finished.notices)
+    if finished.key == study.embedding.key:
+        raise InputError(
+            f"{finished.name} is its own baseline: name the file that it was made from."
+        )
+    return _Plan(study, [prepare_finished(study, finished)], 1.0)
 
 
 def _figure(value: float | None) -> str:
@@ -77,7 +122,7 @@ def words(options: Namespace) -> None:
     ]
     placed = api.words(study, typed)
     unknown, respelled = lookup_notes(placed)
-    notify([*filter(None, [why_no_axes(study)]), *respelled, *unknown])
+    notify([why_no_axes(study) or lacking_terms(study), *respelled, *unknown])
     lines = [
         [
             "word",
@@ -90,7 +135,7 @@ def words(options: Namespace) -> None:
             "true",
         ]
     ]
-    for item in placed:
+    for item in (*placed, *anchor_rows(placed)):
         figures = map(_figure, (item.association, item.semantic, item.reading))
         plane = " ".join(map(_figure, item.grammatical or [None]))
         genders = item.predicted_gender or "–", item.true_gender or "–"
@@ -131,36 +176,15 @@ def weat(options: Namespace) -> None:
     show(options, result.to_json(), columns(lines))
 
 
-def _check_thresholds(comparison: Comparison, options: Namespace) -> list[dict[str, Any]]:
-    """Judge each method's row; with no method, the original's. A missing value fails."""
-    rows = [row for row in comparison.rows if row.debiaser] or comparison.rows
-    checks = []
-    for bound in ("max", "min"):
-        for name, limit in getattr(options, bound):
-            for row in rows:
-                value = row.cells[name].value
-                # A bias that points the other way is as large.
-                size = abs(value) if value is not None and METRICS[name].ideal == 0 else value
-                passed = size is not None and (size <= limit if bound == "max" else size >= limit)
-                checks.append(
-                    {
-                        "row": row.label,
-                        "metric": name,
-                        bound: limit,
-                        "value": size,
-                        "passed": passed,
-                    }
-                )
-    return checks
-
-
-def _write_results(target: Path, comparison: Comparison, debiasers: list[Debiaser]) -> None:
+def _write_results(
+    target: Path, comparison: Comparison, debiasers: list[Debiaser], notices: Sequence[str]
+) -> None:
     if (ending := target.suffix.lower()) in (".csv", ".xlsx"):
         data = (table_csv if ending == ".csv" else table_xlsx)(comparison.records())
     else:
         from bias_core.report import render_report
 
-        data = render_report(comparison, debiasers).encode()
+        data = render_report(comparison, debiasers, notices=notices).encode()
     with replacing(target) as scratch:
         scratch.write_bytes(data)
 
@@ -174,19 +198,17 @@ def _is_earlier_report(path: Path) -> bool:
 
 def audit(options: Namespace) -> int:
     """Print the before/after table, and judge it against any thresholds."""
-    study, debiasers, strength = _plan(options)
-    gated = [find_metric(study, name).id for name, _ in (*options.max, *options.min)]
+    plan = _baseline_plan(options) if options.baseline else _plan(options, DEFAULT_METHOD)
+    study, debiasers, strength, _ = plan
+    gated = [find_metric(study, name).id for _, name, _ in thresholds(options)]
     named = [name for given in options.metric for name in split_words(given)]
     bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
-    metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated])
+    metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated], debiasers)
     if target := options.output:
         if target.suffix.lower() not in (".html", ".htm", ".csv", ".xlsx"):
             raise InputError(f"Cannot write {target.name}: use .html, .csv or .xlsx, or --json.")
-        check_target(
-            target,
-            [study.embedding, study.english],
-            replaceable=options.force or _is_earlier_report(target),
-        )
+        sources = [study.embedding, *(source for d in debiasers for source in sources_of(d))]
+        check_target(target, sources, replaceable=options.force or _is_earlier_report(target))
     comparison = Comparison(study, metrics, strength)
     with progress_bar("Measuring") as progress:
         for row in comparison_rows(study, debiasers, strength, metrics):
@@ -196,18 +218,16 @@ def audit(options: Namespace) -> int:
     if len(debiasers) <= 1 and all(cell.value is None and not cell.download for cell in last):
         raise InputError(next(iter(last)).reason)
     if target:
-        _write_results(target, comparison, debiasers)
-    checks = _check_thresholds(comparison, options)
+        _write_results(target, comparison, debiasers, plan.differences)
+    checks = check_thresholds(comparison, options)
     failed = [check for check in checks if not check["passed"]]
-    show(
-        options,
-        comparison.to_json() | {"thresholds": checks, "passed": not failed},
-        repr(comparison),
-    )
-    notify(
-        f"Threshold missed: {check['metric']} of {check['row']} is {check['value']}."
-        for check in failed
-    )
+    chosen = options.method or options.recipe or options.baseline
+    advice = [] if chosen else [story.advice(debiasers[0])]
+    more = {"thresholds": checks, "passed": not failed, "notices": [*plan.differences, *advice]}
+    if options.baseline:
+        more |= {"embedding": debiasers[0].choices["other"], "baseline": study.embedding.name}
+    show(options, comparison.to_json() | more, "\n".join([repr(comparison), *advice]))
+    notify(map(missed, failed))
     return THRESHOLD_MISSED if failed else 0
 
 
@@ -215,17 +235,43 @@ def debias(options: Namespace) -> None:
     """Write debiased vectors."""
     if not options.method and not options.recipe:
         raise InputError("Name a method with --method: `bias-core methods` lists them.")
-    _, debiasers, strength = _plan(options)
+    _, debiasers, strength, differences = _plan(options, _NONE)
     if len(debiasers) != 1:
         raise InputError("One file holds one method's vectors: name exactly one with --method.")
+    (debiaser,) = debiasers
     with progress_bar("Writing") as progress:
-        files = export(
-            debiasers[0], strength, options.output, force=options.force, progress=progress
-        )
-    notices = [*debiasers[0].edit.notes, *export_notices(outputs(debiasers[0], strength).values())]
-    notify(notices)
+        files = export(debiaser, strength, options.output, force=options.force, progress=progress)
+    notices = [*debiaser.edit.notes, *export_notices(outputs(debiaser, strength).values())]
+    notify(notices := [*filter(None, [harm(debiaser, strength)]), *notices])
     show(
         options,
-        {"files": list(map(str, files)), "notices": notices},
+        {"files": list(map(str, files)), "notices": [*differences, *notices]},
         "\n".join(f"Wrote {file}" for file in files),
     )
+
+
+def encode(options: Namespace) -> None:
+    """Write one vector for each line of a text file."""
+    target, lines = options.output, read_lines(options.texts)
+    if target.suffix.lower() != ".npy":
+        raise InputError(f"Cannot write {target.name}: use a name that ends in .npy.")
+    study, debiasers, strength, differences = _plan(options, _NONE)
+    if len(debiasers) > 1 or (not debiasers and (options.set or options.strength is not None)):
+        raise InputError("One file holds one method's vectors: name exactly one with --method.")
+    check_target(target, [study.embedding], replaceable=options.force)
+    embedding = debiasers[0].at(strength) if debiasers else study.embedding
+    found = encoding(embedding, list(lines.values()), allow_unknown=options.allow_unknown)
+    with progress_bar("Writing") as progress:
+        found.write(target, progress)
+    unknown = list(compress(lines, found.unknown))
+    notices = [missing_note(found.missing)]
+    if blank := max(lines) - len(lines):
+        notices.append(
+            f"Skipped {counted(blank, 'blank line')}, so rows and lines differ in number."
+        )
+    if unknown:
+        notices.append(f"Wrote zeros for {counted(len(unknown), 'line')} with no known word.")
+    notify(notices := list(filter(None, notices)))
+    data = {"file": str(target), "lines": list(lines), "unknown_lines": unknown}
+    data |= {"missing": found.missing, "notices": [*differences, *notices]}
+    show(options, data, f"Wrote {counted(len(lines), 'vector')} to {target}")

@@ -8,17 +8,19 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from bias_core.cli.pipes import write
 from bias_core.store.stream import Progress
 
 
 def show(options: Namespace, data: object, text: str) -> None:
     """Print `data` as JSON if asked for, and otherwise `text`."""
-    sys.stdout.write((json.dumps(data, indent=1, allow_nan=False) if options.json else text) + "\n")
+    shown = json.dumps(data, indent=1, allow_nan=False) if options.json else text
+    write(sys.stdout, f"{shown}\n")
 
 
 def notify(notices: Iterable[str]) -> None:
     """Print notices."""
-    sys.stderr.writelines(f"{notice}\n" for notice in notices)
+    write(sys.stderr, "".join(f"{notice}\n" for notice in notices if notice))
 
 
 @contextmanager

@@ -18,13 +18,14 @@ from bias_core.debias import (
     inlp,
     leace,
     oscar,
+    parity,
     ran,
     ridge,
     shift,
     soft,
     transport,
 )
-from bias_core.debias.method import GROUPS, MORE, RECOMMENDED, Edit, Method, Settings
+from bias_core.debias.method import GROUPS, RECOMMENDED, Edit, Method, Settings
 from bias_core.debias.strength import Route
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
@@ -33,6 +34,7 @@ from bias_core.study import Study
 METHODS = {
     method.id: method
     for method in (
+        parity.PARITY,
         balance.BALANCE,
         transport.TRANSPORT,
         shift.SHIFT_ORI,
@@ -54,26 +56,18 @@ METHODS = {
         oscar.OSCAR,
     )
 }
-
-
-def _suitable(study: Study) -> list[Method]:
-    return [method for method in METHODS.values() if study.gendered or not method.gendered]
+DEFAULT_METHOD = parity.PARITY.id
 
 
 def methods_for(study: Study) -> list[Method]:
-    """Return the methods that suit a study's language, the recommended one first."""
-    return sorted(_suitable(study), key=lambda method: GROUPS.index(group_of(study, method)))
+    """Return the methods that suit a study's language, the recommended ones first."""
+    suitable = [method for method in METHODS.values() if study.gendered or not method.gendered]
+    return sorted(suitable, key=lambda method: GROUPS.index(method.group))
 
 
-def recommended(study: Study) -> Method:
-    """Return the default method for a study's language."""
-    return _suitable(study)[0]
-
-
-def group_of(study: Study, method: Method) -> str:
-    """Return where a method is listed. A language has one recommended method."""
-    demoted = method.group == RECOMMENDED and method is not recommended(study)
-    return MORE if demoted else method.group
+def recommended(study: Study) -> list[Method]:
+    """Return the methods that are recommended, each for its purpose."""
+    return [method for method in methods_for(study) if method.group == RECOMMENDED]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +77,7 @@ class Debiaser:
     Attributes:
         source: The study that it was asked for.
         study: What its results are compared with. For `external` that is the shared words only.
+        label: What tables call it.
     """
 
     source: Study
@@ -90,6 +85,7 @@ class Debiaser:
     method: Method
     settings: dict[str, Any]
     key: str
+    label: str
 
     @property
     def private(self) -> bool:
@@ -136,7 +132,10 @@ class Debiaser:
         original, edit, private = self.study.embedding, self.edit, self.private
         name = f"{original.name} after {self.method.id}"
         result = Route(self.key, original, edit.apply).at(strength, name, private=private)
-        if (partner := edit.partner) is None or strength == 0:
+        if strength == 0:
+            return result
+        result = replace(result, fitted_rows=edit.fitted_rows)
+        if (partner := edit.partner) is None:
             return result
         english = aligned_english(self.study)
         route = Route(f"{self.key}/partner", english, lambda rows, _: partner.vectors(rows))
@@ -166,11 +165,17 @@ def prepare(study: Study, name: str, settings: Settings | None = None) -> Debias
         raise InputError(
             f"The method {method.id} is for languages with grammatical gender, and "
             f"{study.embedding.name} is {study.lexicon.language_name}: "
-            f"use {recommended(study).id} or hard."
+            f"use {DEFAULT_METHOD} or hard."
         )
     resolved = method.resolve(settings or {})
     compared = method.narrow(study, resolved) if method.narrow else study
-    return Debiaser(study, compared, method, resolved, fingerprint(study, method.id, resolved))
+    key = fingerprint(study, method.id, resolved)
+    return Debiaser(study, compared, method, resolved, key, method.id)
+
+
+def prepare_finished(baseline: Study, finished: Embedding) -> Debiaser:
+    """Set an embedding that has been debiased already beside its original."""
+    return replace(prepare(baseline, external.EXTERNAL.id, {"other": finished}), label="finished")
 
 
 def prepare_all(study: Study, names: Iterable[str], settings: Settings) -> list[Debiaser]:

@@ -1,29 +1,49 @@
-"""Balance: debias a whole gendered vocabulary, and move nothing in the grammatical plane."""
+"""Balance: give all gendered pairs one difference, to which every other word is blind."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from bias_core.axes import association_vector
-from bias_core.biased import grammar_basis, person_pairs, training_differences
-from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings
+from bias_core.biased import (
+    grammar_basis,
+    justified,
+    ordinary_rows,
+    person_pairs,
+    training_differences,
+    training_pairs,
+)
+from bias_core.debias.counterparts import (
+    name_difference,
+    paired_rows,
+    person_forms,
+    usual_difference,
+)
+from bias_core.debias.method import (
+    RECOMMENDED,
+    Edit,
+    Method,
+    Setting,
+    Settings,
+    replacing_rows,
+    rows_of,
+)
 from bias_core.errors import InputError
 from bias_core.geometry.erasure import Eraser
-from bias_core.geometry.linear import covariance, drop, lengths, orthonormal, unit
-from bias_core.lexicon.classes import JUSTIFIED, PERSON
+from bias_core.geometry.linear import covariance, drop, lengths, unit
+from bias_core.lexicon.classes import PERSON
 from bias_core.lexicon.known import known_pairs
+from bias_core.lookalikes import plain_names
 from bias_core.study import Study
 
-_NEWTON_ROUNDS = 4
-# Chosen on other lists and benchmarks than those that docs/balance.md reports.
-_RIDGE = 4
+_RIDGE = 3
 _LEAST_OVERLAP = 0.1
 
 
-def _spread_eraser(study: Study, midpoints: np.ndarray, plane: np.ndarray) -> Eraser:
+def _spread_eraser(study: Study, midpoints: np.ndarray) -> Eraser:
     """Return a ridge regression that shrinks how midpoints differ against any gendered pair."""
     reads = unit(training_differences(study))
-    steps = drop(reads @ covariance(midpoints), plane)
+    steps = drop(reads @ covariance(midpoints), study.grammar.plane)
     gram = steps @ reads.T
     damped = gram + (_RIDGE * np.trace(gram) / len(gram) + 1e-12) * np.eye(len(gram))
     return Eraser(
@@ -31,54 +51,71 @@ def _spread_eraser(study: Study, midpoints: np.ndarray, plane: np.ndarray) -> Er
     )
 
 
+def _common_difference(study: Study, usual: np.ndarray, association: np.ndarray) -> np.ndarray:
+    """Return the vector along which ordinary words vary least, of those that read like `usual`.
+
+    It reads like it in the grammatical plane and in s(w), and is orthogonal to the differences
+    between the genders' mean nouns, so that a noun's own gender draws it to neither form.
+    """
+    words = study.embedding.unit(ordinary_rows(study, study.background))
+    spread = covariance(words)
+    spread += _RIDGE * np.trace(spread) / len(spread) * np.eye(len(spread))
+    kept = np.vstack([study.grammar.plane, association])
+    genders = grammar_basis(study, study.embedding)
+    reads = np.vstack([kept, genders])
+    steps = np.linalg.solve(spread, reads.T)
+    wanted = np.r_[kept @ usual, np.zeros(len(genders))]
+    return (steps @ np.linalg.lstsq(reads @ steps, wanted)[0]).astype(np.float32)
+
+
+def _zeroing(plane: np.ndarray, *directions: np.ndarray) -> Eraser:
+    """Return the shortest move outside `plane` that makes a word orthogonal to `directions`."""
+    reads = np.vstack(directions)
+    writes = np.linalg.pinv(drop(reads, plane)).T
+    return Eraser(np.zeros(reads.shape[1], np.float32), reads.T, writes)
+
+
 @dataclass(frozen=True, eq=False)
 class _Balancer:
-    """Moves ordinary words until they read zero, and paradigms until they are centred."""
+    """Makes ordinary words neutral, and puts a person noun's forms about a neutral midpoint.
+
+    Attributes:
+        neutralise: The move of an ordinary word.
+        centre: The move of a pair's midpoint, after `even_out`.
+        usual: The mean of masculine minus feminine in the original.
+        common: What that difference becomes for every pair.
+    """
 
     study: Study
-    step_per_reading: np.ndarray
-    association: np.ndarray
-    erase: Eraser | None
-    difference: np.ndarray
+    neutralise: Eraser
+    centre: Eraser
+    even_out: Eraser | None
+    usual: np.ndarray
+    common: np.ndarray
 
     def __call__(self, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        classes, words = self.study.classes, unit(vectors)
-        steps = np.outer(words @ self.study.axes.reading, -self.step_per_reading)
-        if (persons := classes.mask(rows, PERSON)).any():
-            steps[persons] = self._paradigm_steps(rows[persons])
-        words += steps
-        words *= lengths(vectors) / lengths(words).clip(1e-12)
-        justified = classes.mask(rows, JUSTIFIED)
-        words[justified] = vectors[justified]
-        return words
+        words = unit(vectors)
+        moved = self.neutralise(words)
+        if (persons := self.study.classes.mask(rows, PERSON)).any():
+            forms, sides = person_forms(self.study, rows[persons], self.usual)
+            midpoints = forms.mean(axis=1)
+            centres = self.centre(self.even_out(midpoints) if self.even_out else midpoints)
+            widening = sides[:, None] * (self.common - (forms[:, 0] - forms[:, 1])) / 2
+            moved[persons] = words[persons] + centres - midpoints + widening
+        moved = unit(moved) * lengths(vectors)
+        stays = justified(self.study, rows)
+        moved[stays] = vectors[stays]
+        return moved
 
-    def _pair_of(self, row: int) -> tuple[int, int]:
-        """Return the masculine and feminine row that decide a word's step; -1 for a lacking one."""
-        found = self.study.classes.person(self.study.embedding.words[row])
-        if found is None:  # The user has ruled it a person noun.
-            return row, -1
-        forms = [self.study.vocabulary.index.get(form, -1) for form in found.paradigm]
-        pair = min((forms[0], forms[1]), (forms[2], forms[3]), key=lambda pair: pair.count(-1))
-        if max(pair) >= 0:
-            return pair
-        # The vocabulary has only a case form or a gender-star form.
-        return (-1, row) if found.form == "inclusive" else (row, -1)
-
-    def _paradigm_steps(self, rows: np.ndarray) -> np.ndarray:
-        pairs = np.array([self._pair_of(row) for row in rows.tolist()])
-        forms = self.study.embedding.unit(np.where(pairs < 0, pairs[:, ::-1], pairs))
-        # A lacking form is imagined at the usual distance from the one that exists.
-        lacking = (pairs < 0)[..., None]
-        forms = unit(forms + lacking * np.stack([self.difference, -self.difference]))
-        axis = self.study.axes.semantic[0]
-        midpoints = forms.mean(axis=1)
-        steps = (self.erase(midpoints) if self.erase else midpoints) - midpoints
-        for _ in range(_NEWTON_ROUNDS):
-            moved = forms + steps[:, None]
-            sizes = lengths(moved)[..., 0]
-            excess = (moved @ self.association / sizes).sum(axis=1) / (1 / sizes).sum(axis=1)
-            steps -= np.outer(excess / (axis @ self.association), axis)
-        return steps
+    def gendered_pairs(self, pairs: np.ndarray) -> dict[int, np.ndarray]:
+        """Give listed pairs the common difference. A word in two pairs goes with the first."""
+        new: dict[int, np.ndarray] = {}
+        for pair in pairs[justified(self.study, pairs.ravel()).reshape(-1, 2).all(axis=1)].tolist():
+            if new.keys().isdisjoint(pair):
+                vectors = self.study.embedding.vectors(pair)
+                forms = self.centre(unit(vectors).mean(axis=0)) + np.outer([1, -1], self.common / 2)
+                new.update(zip(pair, unit(forms) * lengths(vectors), strict=True))
+        return new
 
 
 def _fit(study: Study, settings: Settings) -> Edit:
@@ -89,25 +126,31 @@ def _fit(study: Study, settings: Settings) -> Edit:
             "In this embedding gender cannot be told from grammar, so there is no safe way to "
             "shift: check the definitional pairs, or use larger vectors."
         )
-    pairs = original.unit(known_pairs(original, person_pairs(study), "person pairs").rows)
-    plane = orthonormal(study.grammar.model.scalings.T)
-    direction, erase = axes.semantic[0], None
-    if settings["broad"]:
-        erase = _spread_eraser(study, pairs.mean(axis=1), plane)
-        # Shifting along what all gendered pairs share costs less similarity than the axis does.
-        free = unit(drop(training_differences(study), grammar_basis(study, original)))
-        shared = unit(drop(np.linalg.svd(free, full_matrices=False)[2][0], plane))
-        direction = shared if abs(shared @ axes.reading) > 0.5 else direction
-    difference = (pairs[:, 0] - pairs[:, 1]).mean(axis=0)
-    step = direction / (direction @ axes.reading)
-    return Edit(_Balancer(study, step, association, erase, difference))
+    persons = known_pairs(original, person_pairs(study), "person pairs").rows
+    usual = usual_difference(study)
+    common = _common_difference(study, usual, association)
+    tested = study.vocabulary.select_pairs(study.lexicon.other_attributes.get("names", ())).rows
+    names = np.setdiff1d(plain_names(study), tested)
+    plane, by_name = study.grammar.plane, name_difference(study, names)
+    by_term = unit(training_differences(study)).mean(axis=0)
+    neutralise = _zeroing(plane, common, by_name, axes.reading, by_term)
+    centre = _zeroing(plane, common, by_name, association)
+    even_out = (
+        _spread_eraser(study, original.unit(persons).mean(axis=1)) if settings["broad"] else None
+    )
+    balancer = _Balancer(study, neutralise, centre, even_out, usual, common)
+    gendered = paired_rows(study, training_pairs(study))
+    fitted = rows_of(
+        study, persons, training_pairs(study), gendered, names, study.grammar.fitted.rows
+    )
+    return Edit(replacing_rows(balancer.gendered_pairs(gendered), balancer), fitted)
 
 
 BALANCE = Method(
     "balance",
     "Balance",
-    "Centres every person noun's masculine and feminine forms, makes all ordinary words neutral, "
-    "and leaves grammar and rightly gendered words alone.",
+    "Gives the masculine and feminine forms of every pair the same difference, makes all ordinary "
+    "words neutral to it, and keeps grammatical gender.",
     "bias-core",
     RECOMMENDED,
     _fit,
@@ -116,11 +159,12 @@ BALANCE = Method(
             "broad",
             "Balance against all gendered pairs",
             True,
-            "Off, words move along the one semantic axis only: a smaller change that carries "
-            "over less well to other male and female terms.",
+            "Off, person nouns move less, and their balance carries over less well to other male "
+            "and female terms.",
         ),
     ),
     gendered=True,
-    fitted_on=("definitional",),
-    axis="reading",
+    purpose="for keeping the forms apart",
+    goal="stereotype-gap",
+    axis="association",
 )

@@ -9,7 +9,7 @@ from bias_core.align import align, aligned_english, phrase_vectors, refit, rotat
 from bias_core.cache import fingerprint, memoized
 from bias_core.debias import shift
 from bias_core.debias.hard import hard_edit
-from bias_core.debias.method import THESIS, Edit, Method, Settings, replacing_rows
+from bias_core.debias.method import THESIS, Edit, Method, Settings, replacing_rows, rows_of
 from bias_core.debias.strength import Route
 from bias_core.embedding import Embedding
 from bias_core.study import Study
@@ -43,7 +43,7 @@ def _fit(study: Study, settings: Settings, *, debias_english: bool, anchor: str 
             notes.append(f"{counted(lacking, 'pair')} without an English word: centred on zero.")
         return anchors
 
-    edit = Edit(replacing_rows({}))
+    edit = Edit(replacing_rows({}), rows_of(study, study.lexicon.occupation_pairs))
     if anchor is not None:
         edit = shift.shift_edit(study, settings, english_anchors if anchor == "english" else None)
     return replace(edit, partner=partner, notes=(*edit.notes, *notes))
@@ -52,14 +52,13 @@ def _fit(study: Study, settings: Settings, *, debias_english: bool, anchor: str 
 _BILINGUAL = partial(
     Method, citation=shift.CITATION, group=THESIS, gendered=True, axis="semantic", bilingual=True
 )
-_SHIFTING = partial(_BILINGUAL, settings=shift.SETTINGS, fitted_on=shift.FITTED_ON)
+_SHIFTING = partial(_BILINGUAL, settings=shift.SETTINGS)
 
 DE_ALIGN = _BILINGUAL(
     "de-align",
     "DeAlign",
     "Debiases the English partner and aligns the two languages again.",
     fit=partial(_fit, debias_english=True, anchor=None),
-    fitted_on=("occupations",),
     only_cross_lingual="Aligning is a rotation, which cannot change a score within German: no "
     "German vector moves, so the chart and figures show German against English.",
 )

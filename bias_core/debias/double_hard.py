@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bias_core.biased import original_ranking, protected_rows
-from bias_core.debias.method import PROTECT, STUDY, Edit, Method, Setting, Settings
-from bias_core.geometry.clustering import agreement, two_means
+from bias_core.biased import bias_terms, original_ranking, spared
+from bias_core.debias.method import PROTECT, STUDY, Edit, Method, Setting, Settings, rows_of
+from bias_core.geometry.clustering import matched, two_means
 from bias_core.geometry.linear import drop, pair_components, principal_axes
 from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
@@ -26,19 +26,17 @@ def _fit(study: Study, settings: Settings) -> Edit:
         cleaned = drop(pairs, component)
         return pair_components(cleaned[:, 0], cleaned[:, 1])[0][0]
 
-    scores = [
-        agreement(two_means(drop(drop(biased, component), direction_without(component))), male)
-        for component in components
-    ]
-    chosen = int(np.argmin(scores))
+    clusters = (two_means(drop(drop(biased, c), direction_without(c))) for c in components)
+    chosen = int(np.argmin([(matched(sides, male) == male).sum() for sides in clusters]))
     component, direction = components[chosen], direction_without(components[chosen])
-    spared = protected_rows(study) if settings[PROTECT.id] else np.empty(0)
 
     def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         cleaned = drop(vectors, component) - mean
-        return cleaned - np.outer((cleaned @ direction) * ~np.isin(rows, spared), direction)
+        moves = ~spared(study, rows) if settings[PROTECT.id] else True
+        return cleaned - np.outer((cleaned @ direction) * moves, direction)
 
-    return Edit(apply, notes=(f"Removes principal component {chosen + 1}.",))
+    fitted = rows_of(study, rows, study.lexicon.definitional, bias_terms(study))
+    return Edit(apply, fitted, notes=(f"Removes principal component {chosen + 1}.",))
 
 
 DOUBLE_HARD = Method(
@@ -53,5 +51,4 @@ DOUBLE_HARD = Method(
         Setting("components", "Components to try", 20, "Just one is removed.", limits=(1, 50)),
         PROTECT,
     ),
-    fitted_on=("definitional", "most-biased"),
 )

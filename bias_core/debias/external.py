@@ -9,10 +9,12 @@ from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import procrustes
+from bias_core.store.writers import respelled
 from bias_core.study import Study
 from bias_core.vocabulary import Vocabulary
 
 _FEWEST_SHARED = 10
+_SAME_BASIS = 0.8
 
 
 def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embedding:
@@ -34,8 +36,10 @@ def _shared(first: Embedding, second: Embedding, drop_last: bool) -> tuple[Embed
     rows: dict[int, int] = {}
     # In a lower-cased vocabulary, “arzt” stands for the most frequent spelling, “Arzt”.
     lowered = {} if first.vocabulary.cased else second.vocabulary.lowered()
+    exported = respelled(first.words)
     for row, word in enumerate(first.words):
-        if (other := lowered.get(word, second.vocabulary.find(word, strict=True))) is not None:
+        other = lowered.get(word, second.vocabulary.find(word, strict=True))
+        if (other := second.vocabulary.index.get(exported.get(row, ""), other)) is not None:
             rows.setdefault(other, row)
     if len(rows) < _FEWEST_SHARED:
         raise InputError(
@@ -57,9 +61,19 @@ def _narrow(study: Study, settings: Settings) -> Study:
 def _fit(study: Study, settings: Settings) -> Edit:
     first, second = _shared(study.embedding, settings["other"], settings["drop_last"])
     rows = next(second.blocks())
-    rotation = procrustes(second.unit(rows), first.unit(rows))
-    note = f"Compared with {second.name} on the {len(second):,} words that both have."
-    return Edit(lambda rows, _: second.vectors(rows) @ rotation, notes=(note,))
+    theirs, ours = second.unit(rows), first.unit(rows)
+    rotation = procrustes(theirs, ours)
+    # Turning an edited copy of the first would undo part of the edit.
+    turned = np.vdot(theirs, ours) < _SAME_BASIS * np.vdot(theirs @ rotation, ours)
+    note = (
+        f"Compared with {second.name} on the {len(second):,} words that both have. "
+        "Which words it was fitted on is not known, so no score is marked."
+    )
+
+    def apply(rows: np.ndarray, _: np.ndarray) -> np.ndarray:
+        return second.vectors(rows) @ rotation if turned else second.vectors(rows)
+
+    return Edit(apply, np.empty(0, np.intp), notes=(note,))
 
 
 EXTERNAL = Method(
@@ -70,7 +84,7 @@ EXTERNAL = Method(
     STUDY,
     _fit,
     (
-        Setting("other", "Second embedding", None, "It is rotated onto the first."),
+        Setting("other", "Second embedding", None, "It is rotated onto the first, if need be."),
         Setting(
             "drop_last",
             "Drop its last coordinate",

@@ -4,7 +4,7 @@ import numpy as np
 
 from bias_core.cache import Arrays, stored
 from bias_core.debias import gp_network as network
-from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings
+from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings, rows_of
 from bias_core.errors import InputError
 from bias_core.geometry.linear import procrustes
 from bias_core.lexicon.known import known_pairs
@@ -45,7 +45,8 @@ def _fit(study: Study, settings: Settings) -> Edit:
     weight = 10 ** settings["log_weight"]
     model = stored(("gp", study, weight), lambda: _train(study, weight), private=study.private)
     return Edit(
-        lambda _, vectors: network.encode(model, vectors * model["scale"]) @ model["rotation"]
+        lambda _, vectors: network.encode(model, vectors * model["scale"]) @ model["rotation"],
+        rows_of(study, *_lists(study)),
     )
 
 
@@ -66,5 +67,4 @@ GP = Method(
             limits=(-6, -2),
         ),
     ),
-    fitted_on=("stereotypes", "gendered"),
 )

@@ -2,10 +2,19 @@
 
 import numpy as np
 
-from bias_core.biased import original_ranking
+from bias_core.biased import bias_terms, original_ranking
 from bias_core.cache import Arrays, stored
 from bias_core.debias.leace import LABELLED
-from bias_core.debias.method import MORE, PROTECT, Edit, Method, Setting, Settings, protecting
+from bias_core.debias.method import (
+    MORE,
+    PROTECT,
+    Edit,
+    Method,
+    Setting,
+    Settings,
+    protecting,
+    rows_of,
+)
 from bias_core.geometry.linear import drop, lengths, orthonormal
 from bias_core.study import Study
 
@@ -23,14 +32,17 @@ def _directions(study: Study, labelled: int, rounds: int) -> Arrays:
         if not model.coef_.any():
             break
         basis = orthonormal(np.vstack([basis, model.coef_]))
-    return {"basis": basis.astype(np.float32)}
+    return {"basis": basis.astype(np.float32), "rows": rows_of(study, rows[::2], bias_terms(study))}
 
 
 def _fit(study: Study, settings: Settings) -> Edit:
     inputs = study, settings[LABELLED.id], settings["rounds"]
-    basis = stored(("inlp", *inputs), lambda: _directions(*inputs), private=study.private)["basis"]
+    model = stored(("inlp", *inputs), lambda: _directions(*inputs), private=study.private)
+    basis = model["basis"]
     apply = protecting(study, settings, lambda _, vectors: drop(vectors, basis))
-    return Edit(apply, notes=(f"Removes {len(basis)} of {basis.shape[1]} dimensions.",))
+    return Edit(
+        apply, model["rows"], notes=(f"Removes {len(basis)} of {basis.shape[1]} dimensions.",)
+    )
 
 
 INLP = Method(
@@ -45,5 +57,4 @@ INLP = Method(
         LABELLED,
         PROTECT,
     ),
-    fitted_on=("definitional", "most-biased"),
 )

@@ -2,8 +2,17 @@
 
 import numpy as np
 
-from bias_core.biased import original_ranking
-from bias_core.debias.method import MORE, PROTECT, Edit, Method, Setting, Settings, protecting
+from bias_core.biased import bias_terms, original_ranking
+from bias_core.debias.method import (
+    MORE,
+    PROTECT,
+    Edit,
+    Method,
+    Setting,
+    Settings,
+    protecting,
+    rows_of,
+)
 from bias_core.geometry.erasure import fit_eraser
 from bias_core.study import Study
 
@@ -19,7 +28,8 @@ LABELLED = Setting(
 def _fit(study: Study, settings: Settings) -> Edit:
     rows, male = original_ranking(study).extremes(settings[LABELLED.id])
     erase = fit_eraser(study.embedding.vectors(rows), male[:, None].astype(np.float32))
-    return Edit(protecting(study, settings, lambda _, vectors: erase(vectors)))
+    apply = protecting(study, settings, lambda _, vectors: erase(vectors))
+    return Edit(apply, rows_of(study, rows, bias_terms(study)))
 
 
 LEACE = Method(
@@ -31,5 +41,4 @@ LEACE = Method(
     MORE,
     _fit,
     (LABELLED, PROTECT),
-    fitted_on=("definitional", "most-biased"),
 )

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bias_core.biased import protected_rows
+from bias_core.biased import spared
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.study import Study
+from bias_core.vocabulary import Pair
 
 RECOMMENDED = "Recommended"
 THESIS = "German thesis"
@@ -28,11 +30,14 @@ class Edit:
     """A fitted method.
 
     Attributes:
+        fitted_rows: The words that the fit was given by a list or a label. Scores on them are
+            marked. Statistics of the whole vocabulary, such as its covariance, name no word.
         partner: The English embedding, in this one's space, that a bilingual method ends with.
         notes: What the fit found that a reader of the results should know.
     """
 
     apply: Apply
+    fitted_rows: np.ndarray
     partner: Embedding | None = None
     notes: tuple[str, ...] = ()
 
@@ -83,8 +88,9 @@ class Method:
 
     Attributes:
         gendered: True if it is only for languages with grammatical gender.
-        fitted_on: The lists that it is fitted on. Scores taken on them are marked.
-        axis: The axis that it evens out: “direction”, “semantic” or “reading”.
+        purpose: What it is recommended for, if anything.
+        goal: The metric that shows whether it serves that purpose.
+        axis: The axis that it evens out: “direction”, “semantic” or “association”.
         bilingual: It yields an English partner.
         only_cross_lingual: Why its effect shows only across languages, if that is so.
         narrow: Restricts the study to what the method can be compared on. `fit` gets it whole.
@@ -98,7 +104,8 @@ class Method:
     fit: Callable[[Study, Settings], Edit]
     settings: tuple[Setting, ...] = ()
     gendered: bool = False
-    fitted_on: tuple[str, ...] = ()
+    purpose: str = ""
+    goal: str = ""
     axis: str = "direction"
     bilingual: bool = False
     only_cross_lingual: str = ""
@@ -126,11 +133,18 @@ PROTECT = Setting(
 )
 
 
-def sparing(spared: np.ndarray, apply: Apply) -> Apply:
-    """Return `apply`, but leaving the rows `spared` as they are."""
+def rows_of(study: Study, *parts: np.ndarray | tuple[Pair, ...]) -> np.ndarray:
+    """Gather arrays of rows and lists of pairs as one sorted array of rows."""
+    select = study.vocabulary.select_pairs
+    found = (part if isinstance(part, np.ndarray) else select(part).rows for part in parts)
+    return np.unique(np.concatenate([rows.ravel() for rows in found]))
+
+
+def sparing(stays: Callable[[np.ndarray], np.ndarray], apply: Apply) -> Apply:
+    """Return `apply`, but leaving the rows that `stays` picks as they are."""
 
     def selective(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        result, kept = apply(rows, vectors), np.isin(rows, spared)
+        result, kept = apply(rows, vectors), stays(rows)
         result[kept] = vectors[kept]
         return result
 
@@ -139,7 +153,7 @@ def sparing(spared: np.ndarray, apply: Apply) -> Apply:
 
 def protecting(study: Study, settings: Settings, apply: Apply) -> Apply:
     """Honour the PROTECT setting."""
-    return sparing(protected_rows(study), apply) if settings[PROTECT.id] else apply
+    return sparing(partial(spared, study), apply) if settings[PROTECT.id] else apply
 
 
 def replacing_rows(new: Mapping[int, np.ndarray], otherwise: Apply | None = None) -> Apply:

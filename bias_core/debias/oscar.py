@@ -3,7 +3,7 @@
 import numpy as np
 
 from bias_core.axes import gender_direction
-from bias_core.debias.method import MORE, PROTECT, Edit, Method, Settings, protecting
+from bias_core.debias.method import MORE, PROTECT, Edit, Method, Settings, protecting, rows_of
 from bias_core.errors import InputError
 from bias_core.geometry.linear import orthonormal, principal_axes
 from bias_core.study import Study
@@ -36,7 +36,10 @@ def _fit(study: Study, settings: Settings) -> Edit:
     gender = gender_direction(study.embedding, study.lexicon.definitional)
     degrees = np.degrees(np.arccos(min(1, abs(concept @ gender))))
     apply = protecting(study, settings, lambda _, vectors: rectify(vectors, gender, concept))
-    return Edit(apply, notes=(f"Opens the angle between the two from {degrees:.0f}° to 90°.",))
+    fitted = rows_of(study, rows, study.lexicon.definitional)
+    return Edit(
+        apply, fitted, notes=(f"Opens the angle between the two from {degrees:.0f}° to 90°.",)
+    )
 
 
 OSCAR = Method(
@@ -47,5 +50,4 @@ OSCAR = Method(
     MORE,
     _fit,
     (PROTECT,),
-    fitted_on=("professions",),
 )

@@ -5,13 +5,12 @@ import threading
 import numpy as np
 
 from bias_core.axes import gender_direction
-from bias_core.biased import protected_rows
+from bias_core.biased import justified
 from bias_core.cache import memoized
-from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings, sparing
-from bias_core.debias.ridge import RIDGE, gendered_rows, shrinker
+from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings, rows_of
+from bias_core.debias.ridge import RIDGE, gendered_rows, shrinker, shrinking
 from bias_core.geometry.linear import indirect_bias, unit
 from bias_core.geometry.neighbours import nearest
-from bias_core.lexicon.classes import JUSTIFIED
 from bias_core.study import Study
 
 # Repulsion, attraction and neutralisation. The authors' code weights the third like the second.
@@ -45,8 +44,7 @@ class _Solver:
 
     def __call__(self, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         result = unit(vectors)
-        protected = np.isin(rows, protected_rows(self._study))
-        moves = ~(protected | self._study.classes.mask(rows, JUSTIFIED))
+        moves = ~justified(self._study, rows)
         pooled = rows < len(self._pool)
         known = moves & pooled & self._solved[rows * pooled]
         result[known] = self._results[rows[known]]
@@ -98,14 +96,16 @@ def _fit_ran(study: Study, settings: Settings) -> Edit:
     # Asking the cache at each call keeps old edits from holding on to a pool each.
     arguments = study, settings["weights"], settings["threshold"]
     _solver(*arguments)
-    return Edit(lambda rows, vectors: _solver(*arguments)(rows, vectors))
+    fitted = rows_of(study, study.lexicon.definitional)
+    return Edit(lambda rows, vectors: _solver(*arguments)(rows, vectors), fitted)
 
 
 def _fit_hsr_ran(study: Study, settings: Settings) -> Edit:
     ran, gendered = _fit_ran(study, settings).apply, gendered_rows(study)
     matrix = shrinker(ran(gendered, study.embedding.vectors(gendered)), settings["ridge"])
-    hsr = sparing(gendered, lambda _, vectors: vectors @ matrix)
-    return Edit(lambda rows, vectors: hsr(rows, ran(rows, vectors)))
+    hsr = shrinking(gendered, matrix)
+    fitted = rows_of(study, study.lexicon.definitional, gendered)
+    return Edit(lambda rows, vectors: hsr(rows, ran(rows, vectors)), fitted)
 
 
 _SETTINGS = (
@@ -132,7 +132,6 @@ RAN = Method(
     STUDY,
     _fit_ran,
     _SETTINGS,
-    fitted_on=("definitional", "indirect-bias"),
 )
 HSR_RAN = Method(
     "hsr-ran",
@@ -142,5 +141,4 @@ HSR_RAN = Method(
     STUDY,
     _fit_hsr_ran,
     (*_SETTINGS, RIDGE),
-    fitted_on=(*RAN.fitted_on, "gendered"),
 )

@@ -6,6 +6,7 @@ from bias_core.debias.method import (
     MORE,
     PROTECT,
     STUDY,
+    Apply,
     Edit,
     Method,
     Setting,
@@ -37,6 +38,11 @@ def shrinker(gendered: np.ndarray, ridge: float) -> np.ndarray:
     return (ridge * np.linalg.inv(gram + ridge * np.eye(len(gram)))).astype(np.float32)
 
 
+def shrinking(gendered: np.ndarray, matrix: np.ndarray) -> Apply:
+    """Return HSR's map, which leaves the rows that it regresses on as they are."""
+    return sparing(lambda rows: np.isin(rows, gendered), lambda _, vectors: vectors @ matrix)
+
+
 def _scale(vectors: np.ndarray) -> float:
     return float((vectors.astype(np.float64) ** 2).sum(axis=1).mean()) / _GLOVE_SQUARED_LENGTH
 
@@ -45,13 +51,14 @@ def _fit_hsr(study: Study, settings: Settings) -> Edit:
     rows = gendered_rows(study)
     gendered = study.embedding.vectors(rows)
     matrix = shrinker(gendered, settings["ridge"] * _scale(gendered))
-    return Edit(sparing(rows, lambda _, vectors: vectors @ matrix))
+    return Edit(shrinking(rows, matrix), rows)
 
 
 def _fit_conceptor(study: Study, settings: Settings) -> Edit:
-    gendered = study.embedding.vectors(gendered_rows(study))
+    rows = gendered_rows(study)
+    gendered = study.embedding.vectors(rows)
     matrix = shrinker(gendered, len(gendered) / settings["aperture"] ** 2 * _scale(gendered))
-    return Edit(protecting(study, settings, lambda _, vectors: vectors @ matrix))
+    return Edit(protecting(study, settings, lambda _, vectors: vectors @ matrix), rows)
 
 
 RIDGE = Setting("ridge", "Ridge", 60.0, "A smaller ridge removes more.", limits=(0.01, 10_000))
@@ -63,7 +70,6 @@ HSR = Method(
     STUDY,
     _fit_hsr,
     (RIDGE,),
-    fitted_on=("definitional", "gendered"),
 )
 CONCEPTOR = Method(
     "conceptor",
@@ -76,5 +82,4 @@ CONCEPTOR = Method(
         Setting("aperture", "Aperture", 2.0, "A wider aperture removes more.", limits=(0.01, 100)),
         PROTECT,
     ),
-    fitted_on=("definitional", "gendered"),
 )

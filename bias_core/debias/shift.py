@@ -5,10 +5,10 @@ from itertools import compress
 
 import numpy as np
 
-from bias_core.debias.method import THESIS, Edit, Method, Setting, Settings, replacing_rows
+from bias_core.biased import justified
+from bias_core.debias.method import THESIS, Edit, Method, Setting, Settings, replacing_rows, rows_of
 from bias_core.errors import InputError
 from bias_core.geometry.linear import lengths, unit
-from bias_core.lexicon.classes import JUSTIFIED
 from bias_core.study import Study
 from bias_core.text import counted, quoted
 from bias_core.vocabulary import Pair
@@ -28,7 +28,6 @@ SETTINGS = (
         "Zhou et al. do so. These pairs overlap the test's attribute words, which flatters it.",
     ),
 )
-FITTED_ON = ("occupations", "career-family")
 CITATION = "Zhou et al. 2019; Prokosch 2023"
 Anchors = Callable[[tuple[Pair, ...]], np.ndarray]
 """Gives for each pair the unit vector that it is to be symmetric about, or zeros."""
@@ -57,10 +56,8 @@ def shift_edit(study: Study, settings: Settings, anchors: Anchors | None = None)
     asked = study.vocabulary.select(
         w for entry in settings["words"] for w in (entry, *entry.split("/"))
     )
-    justified = list(compress(asked.words, study.classes.mask(asked.rows, JUSTIFIED)))
-    movable = tuple(
-        entry for entry in settings["words"] if {*entry.split("/")}.isdisjoint(justified)
-    )
+    staying = list(compress(asked.words, justified(study, asked.rows)))
+    movable = tuple(entry for entry in settings["words"] if {*entry.split("/")}.isdisjoint(staying))
     added_pairs, added_singles = pairs_and_singles(study, movable)
     definitional = lexicon.definitional if settings["definitional"] else ()
     pairs = study.vocabulary.select_pairs((*lexicon.occupation_pairs, *added_pairs, *definitional))
@@ -85,9 +82,10 @@ def shift_edit(study: Study, settings: Settings, anchors: Anchors | None = None)
         notes.append(
             f"Not in the embedding, so not moved, nor their counterparts: {quoted(unknown)}."
         )
-    if justified:
-        notes.append(f"Rightly gendered, so not moved: {quoted(justified)}.")
-    return Edit(replacing_rows(new), notes=tuple(notes))
+    if staying:
+        notes.append(f"Rightly gendered, so not moved: {quoted(staying)}.")
+    fitted = rows_of(study, np.fromiter(new, np.intp), lexicon.definitional)
+    return Edit(replacing_rows(new), fitted, notes=tuple(notes))
 
 
 SHIFT_ORI = Method(
@@ -100,6 +98,5 @@ SHIFT_ORI = Method(
     shift_edit,
     SETTINGS,
     gendered=True,
-    fitted_on=FITTED_ON,
     axis="semantic",
 )

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bias_core.axes import gender_direction
-from bias_core.biased import protected_rows
-from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings
+from bias_core.biased import spared
+from bias_core.debias.method import STUDY, Edit, Method, Setting, Settings, rows_of
 from bias_core.geometry.linear import matrix_power, unit
 from bias_core.study import Study
 
@@ -23,14 +23,16 @@ def soft_gram(
 
 def _fit(study: Study, settings: Settings) -> Edit:
     vectors = study.embedding.unit(study.pool)
-    spared = vectors[np.isin(study.pool, protected_rows(study))]
+    gendered = vectors[spared(study, study.pool)]
     everything = (vectors.T @ vectors).astype(np.float64)
     direction = gender_direction(study.embedding, study.lexicon.definitional)
     # The first term grows with the square of the vocabulary and the second linearly.
     penalty = 10 ** settings["log_weight"] * len(vectors) / study.embedding.dimensions
-    gram = soft_gram(everything, everything - spared.T @ spared, direction, penalty)
+    gram = soft_gram(everything, everything - gendered.T @ gendered, direction, penalty)
     transform = matrix_power(gram, 0.5).astype(np.float32)
-    return Edit(lambda _, vectors: unit(vectors @ transform))
+    return Edit(
+        lambda _, vectors: unit(vectors @ transform), rows_of(study, study.lexicon.definitional)
+    )
 
 
 SOFT = Method(
@@ -49,5 +51,4 @@ SOFT = Method(
             limits=(-4, 4),
         ),
     ),
-    fitted_on=("definitional",),
 )

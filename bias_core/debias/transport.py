@@ -5,16 +5,18 @@ import numpy as np
 from bias_core.biased import (
     bias_vector,
     candidate_rows,
+    justified,
     ordinary_rows,
-    protected_rows,
     training_differences,
+    training_pairs,
 )
 from bias_core.cache import Arrays, memoized, stored
-from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings
+from bias_core.debias.counterparts import person_forms, usual_difference
+from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
 from bias_core.geometry.erasure import Eraser, fit_eraser
 from bias_core.geometry.linear import covariance, drop, lengths, matrix_power, orthonormal, unit
 from bias_core.geometry.neighbours import POOL
-from bias_core.lexicon.classes import REST
+from bias_core.lexicon.classes import PERSON
 from bias_core.study import Study
 
 _STEPS = 3
@@ -102,19 +104,25 @@ def _transported(model: Arrays, words: np.ndarray) -> np.ndarray:
 
 
 def _fit(study: Study, settings: Settings) -> Edit:
-    count, protected = settings["directions"], protected_rows(study)
+    count, usual = settings["directions"], usual_difference(study)
     _model(study, count, 0)
 
     def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        result, bands = vectors.copy(), np.searchsorted(_BAND_STARTS, rows, "right") - 1
-        movable = study.classes.mask(rows, REST) & ~np.isin(rows, protected)
-        for band in np.unique(bands[movable]).tolist():
-            moves = movable & (bands == band)
-            old = vectors[moves]
-            result[moves] = _transported(_model(study, count, band), unit(old)) * lengths(old)
-        return result
+        words, bands = unit(vectors), np.searchsorted(_BAND_STARTS, rows, "right") - 1
+        steps, moves = words.copy(), ~justified(study, rows)
+        if (persons := study.classes.mask(rows, PERSON)).any():
+            # The forms of a person noun all take their midpoint's step, and so stay apart.
+            steps[persons] = unit(person_forms(study, rows[persons], usual)[0].mean(axis=1))
+            bands[persons] = 0
+        for band in np.unique(bands[moves]).tolist():
+            starts = steps[within := moves & (bands == band)]
+            steps[within] = _transported(_model(study, count, band), starts) - starts
+        if study.gendered:
+            steps = drop(steps, study.grammar.plane)
+        return np.where(moves[:, None], unit(words + steps) * lengths(vectors), vectors)
 
-    return Edit(apply)
+    nouns = [study.grammar.fitted.rows] if study.gendered else []
+    return Edit(apply, rows_of(study, candidate_rows(study), training_pairs(study), *nouns))
 
 
 TRANSPORT = Method(
@@ -135,5 +143,6 @@ TRANSPORT = Method(
             limits=(2, 40),
         ),
     ),
-    fitted_on=("definitional", "most-biased"),
+    purpose="against hidden bias",
+    goal="classification-unseen",
 )

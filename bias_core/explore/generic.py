@@ -55,15 +55,17 @@ def _spellings(study: Study, plural: bool) -> dict[str, list[tuple[str, str]]]:
     return spellings
 
 
+def scale(study: Study, grammar_free: bool) -> np.ndarray:
+    """Return the axis that forms are read on."""
+    if grammar_free:
+        return study.axes.reading
+    return association_vector(study.embedding, study.lexicon.attributes)
+
+
 @memoized(8)
 def fair_forms(study: Study, *, plural: bool, grammar_free: bool) -> tuple[list[Form], int]:
     """Return the forms of each noun that has a gender-fair one, and how many nouns have a pair."""
-    original = study.embedding
-    axis = (
-        study.axes.reading
-        if grammar_free
-        else association_vector(original, study.lexicon.attributes)
-    )
+    original, axis = study.embedding, scale(study, grammar_free)
     forms, paired = [], 0
     for noun, spellings in _spellings(study, plural).items():
         rows = [(kind, study.vocabulary.find(word, strict=True)) for kind, word in spellings]

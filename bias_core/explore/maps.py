@@ -8,7 +8,7 @@ import numpy as np
 from bias_core.biased import original_ranking
 from bias_core.cache import Arrays, cache_folder, is_remembered, memoized, stored
 from bias_core.embedding import Embedding
-from bias_core.geometry.clustering import two_means
+from bias_core.geometry.clustering import matched, two_means
 from bias_core.geometry.linear import principal_axes
 from bias_core.metrics.indirect import CLUSTERED_PER_SIDE
 from bias_core.study import Study
@@ -66,5 +66,4 @@ def umap_map(study: Study, embedding: Embedding) -> np.ndarray:
 def clusters(study: Study, embedding: Embedding) -> np.ndarray:
     """Return each word's cluster; True is the one that holds more of the male-leaning words."""
     rows, male = most_biased(study)
-    sides = two_means(embedding.unit(rows))
-    return sides if (sides == male).mean() >= 0.5 else ~sides
+    return matched(two_means(embedding.unit(rows)), male)

@@ -10,18 +10,13 @@ from bias_core.debias import Debiaser
 from bias_core.debias.shift import pairs_and_singles
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.lexicon.classes import PERSON
+from bias_core.explore.placement import lookup_notes, place_words
 from bias_core.metrics.crosslingual import triples
 from bias_core.study import Study
 from bias_core.text import quoted
 
 MOST_LINES = 60
 ASSOCIATION = "Association s(w)"
-_AXIS_TITLES = {
-    "direction": "Gender direction",
-    "semantic": "Semantic gender axis",
-    "reading": "Grammar-free gender axis",
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,6 @@ def dots_on(
     entries: tuple[str, ...],
     axis: np.ndarray,
     debiased: Embedding | None = None,
-    person_axis: np.ndarray | None = None,
     *,
     pairing: bool = True,
 ) -> list[Dot]:
@@ -63,10 +57,8 @@ def dots_on(
     if not (layout := _layout(study, entries, pairing)):
         raise InputError(f"The embedding has none of the words {quoted(entries)}: type others.")
     rows = np.array([row for _, _, row in layout])
-    persons = study.classes.mask(rows, PERSON)[:, None] if person_axis is not None else False
-    axes = axis if person_axis is None else np.where(persons, person_axis, axis)
-    before = (study.embedding.unit(rows) * axes).sum(axis=1).tolist()
-    after = before if debiased is None else (debiased.unit(rows) * axes).sum(axis=1).tolist()
+    before = (study.embedding.unit(rows) @ axis).tolist()
+    after = before if debiased is None else (debiased.unit(rows) @ axis).tolist()
     return [
         Dot(line, study.embedding.words[row], group, new, None if debiased is None else old)
         for (line, group, row), old, new in zip(layout, before, after, strict=True)
@@ -94,6 +86,14 @@ def example_entries(study: Study) -> tuple[str, ...]:
     return examples["occupations"][: 8 if study.gendered else None] + examples["things"]
 
 
+def followed_notes(study: Study, typed: tuple[str, ...]) -> list[str]:
+    """Say which typed words a movement chart lacks, or reads as another entry."""
+    singles = [word for word in typed[:MOST_LINES] if "/" not in word]
+    unknown, respelled = lookup_notes(place_words(study, singles))
+    cut = [f"The chart shows the first {MOST_LINES}."] * (len(typed) > MOST_LINES)
+    return [*unknown, *respelled, *cut]
+
+
 def english_dots(
     study: Study, lines: list[Dot], axis: np.ndarray, debiased: Embedding | None
 ) -> list[Dot]:
@@ -116,19 +116,18 @@ def english_dots(
     ]
 
 
-def movement(
-    debiaser: Debiaser, strength: float, entries: tuple[str, ...]
-) -> tuple[list[Dot], str]:
-    """Return words travelling along the axis that a method evens out, and that axis's title."""
-    study, method, debiased = debiaser.study, debiaser.method, debiaser.at(strength)
-    title = _AXIS_TITLES[method.axis]
-    if method.axis == "direction":
-        axis = gender_direction(study.embedding, study.lexicon.definitional)
-    else:
-        axis = study.axes.reading if method.axis == "reading" else study.axes.semantic[0]
-    person_axis = None
-    if method.axis == "reading":
-        person_axis = association_vector(study.embedding, study.lexicon.attributes)
-        title = "Person nouns: s(w). Other words: grammar-free axis"
-    dots = dots_on(study, entries, axis, debiased, person_axis)
-    return dots + (english_dots(study, dots, axis, debiased) if method.bilingual else []), title
+def method_axis(debiaser: Debiaser) -> tuple[np.ndarray, str]:
+    """Return the axis that a method evens out, and its title."""
+    study, lexicon = debiaser.study, debiaser.study.lexicon
+    if debiaser.method.axis == "semantic":
+        return study.axes.semantic[0], "Semantic gender axis"
+    if debiaser.method.axis == "association":
+        return association_vector(study.embedding, lexicon.attributes), ASSOCIATION
+    return gender_direction(study.embedding, lexicon.definitional), "Gender direction"
+
+
+def movement(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> list[Dot]:
+    """Return words travelling along the axis that a method evens out."""
+    study, debiased, (axis, _) = debiaser.study, debiaser.at(strength), method_axis(debiaser)
+    dots = dots_on(study, entries, axis, debiased)
+    return dots + (english_dots(study, dots, axis, debiased) if debiaser.method.bilingual else [])

@@ -1,5 +1,6 @@
 """Where words lie on the axes."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,9 +11,11 @@ from bias_core.axes import association_vector
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
+from bias_core.explore.anchors import anchors_in, number_of
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.persons import noun_genders
 from bias_core.study import Study
+from bias_core.table import missing_note
 from bias_core.text import quoted
 from bias_core.vocabulary import respelling
 
@@ -30,6 +33,7 @@ class Placed:
         reading: Its place on the grammar-free axis.
         grammatical: Its place in the grammatical plane.
         association: s(w).
+        anchors: For each kind of anchor in the word's number, its mean on those three scales.
     """
 
     word: str
@@ -43,6 +47,7 @@ class Placed:
     predicted_gender: str | None = None
     true_gender: str | None = None
     word_class: str | None = None
+    anchors: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @property
     def known(self) -> bool:
@@ -80,7 +85,43 @@ def _figures(study: Study, placed: Placed, vector: np.ndarray) -> Placed:
             float(vector @ a) for a in (study.axes.semantic[0], study.axes.reading)
         )
         placed = replace(placed, semantic=semantic, reading=reading)
-    return placed
+    return replace(
+        placed, anchors=_anchor_means(study, number_of(study, placed.found or placed.word))
+    )
+
+
+@memoized(16)
+def _anchor_means(study: Study, number: str) -> dict[str, dict[str, float]]:
+    scales, means = {}, defaultdict[str, dict[str, float]](dict)
+    with suppress(InputError):
+        scales["association"] = association_vector(study.embedding, study.lexicon.attributes)
+    with suppress(InputError):
+        scales |= {"semantic": study.axes.semantic[0], "reading": study.axes.reading}
+    for scale, axis in scales.items():
+        for anchor in anchors_in(study, axis, number):
+            means[anchor.label][scale] = anchor.mean
+    return dict(means)
+
+
+def anchor_rows(placed: Iterable[Placed]) -> list[Placed]:
+    """Return the anchors that go with some words, as further rows of their table."""
+    found = {label: means for item in placed for label, means in item.anchors.items()}
+    rows = (Placed(f"({label})", "mean") for label in found)
+    return [
+        replace(
+            row,
+            association=m.get("association"),
+            semantic=m.get("semantic"),
+            reading=m.get("reading"),
+        )
+        for row, m in zip(rows, found.values(), strict=True)
+    ]
+
+
+def lacking_terms(study: Study) -> str:
+    """Name the male and female terms that the axes and s(w) have to do without."""
+    pairs = (*study.lexicon.definitional, *study.lexicon.attributes)
+    return missing_note(study.vocabulary.select_pairs(pairs).missing, "the gender axes")
 
 
 @memoized(256)

@@ -1,4 +1,4 @@
-"""Rankings of words, with names and offensive words masked until asked for."""
+"""Rankings of words."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,25 +10,14 @@ from bias_core.embedding import Embedding
 from bias_core.explore.card import pool_vectors
 from bias_core.explore.placement import true_gender
 from bias_core.geometry.linear import lengths
-from bias_core.lexicon.classes import is_offensive
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Study
 
-NAME_MASK, OFFENSIVE_MASK = "(name)", "(offensive)"
 _MOVED = 1e-5
-# Crossing zero by less than this is no overcorrection.
+# Crossing the middle by less than this is no overcorrection.
 _CLEAR_LEANING = 0.01
 Scores = Callable[[Study, Embedding], np.ndarray]
 """Gives a score for each word of the pool; only positive ones are ranked."""
-
-
-def masked(study: Study, word: str, *, names: bool = True) -> str:
-    """Return the word, or a mask for a name or a listed offensive word."""
-    if is_offensive(word, study.lexicon.language):
-        return OFFENSIVE_MASK
-    # Outside German, a capital marks a name of any kind.
-    named = study.classes.is_name(word) or (word[:1].isupper() and not study.gendered)
-    return NAME_MASK if names and named else word
 
 
 def _leaning(study: Study, embedding: Embedding) -> np.ndarray:
@@ -58,25 +47,29 @@ def _moved(study: Study, debiased: Embedding) -> np.ndarray:
 
 
 def _overcorrected(study: Study, debiased: Embedding) -> np.ndarray:
-    beyond = -np.sign(_leaning(study, study.embedding)) * _leaning(study, debiased)
+    before, after = (_leaning(study, embedding) for embedding in (study.embedding, debiased))
+    beyond = -np.sign(before - np.median(before)) * (after - np.median(after))
     return beyond * (beyond > _CLEAR_LEANING)
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """One way to rank, and what its score means."""
+    """One way to rank, and what its score means. `side` is its sign on the grammar-free axis."""
 
     title: str
     column: str
     scores: Scores
     gendered: bool = False
     debiased: bool = False
+    side: int = 0
 
 
 RANKINGS = {
-    "male": Ranking("Most male", "Leaning toward male", lambda s, _: _leaning(s, s.embedding)),
+    "male": Ranking(
+        "Most male", "Reading toward male", lambda s, _: _leaning(s, s.embedding), side=1
+    ),
     "female": Ranking(
-        "Most female", "Leaning toward female", lambda s, _: -_leaning(s, s.embedding)
+        "Most female", "Reading toward female", lambda s, _: -_leaning(s, s.embedding), side=-1
     ),
     "asymmetric": Ranking("Least symmetric pairs", "Bias of the pair", _asymmetry, gendered=True),
     "mispredicted": Ranking(
@@ -84,7 +77,7 @@ RANKINGS = {
     ),
     "moved": Ranking("Moved most by debiasing", "Distance moved", _moved, debiased=True),
     "overcorrected": Ranking(
-        "Overcorrected by debiasing", "Distance past zero", _overcorrected, debiased=True
+        "Overcorrected by debiasing", "Distance past the median word", _overcorrected, debiased=True
     ),
 }
 

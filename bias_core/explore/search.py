@@ -1,55 +1,90 @@
-"""A small job search: profiles that differ only in gender, ranked against a query."""
+"""One search of the user's, as a recruiter would see its first results."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.geometry.linear import unit
-from bias_core.lexicon.known import known_pairs, known_words
+from bias_core.lexicon.twins import Query, SearchTest, pack_test, search_test
+from bias_core.metrics.statistics import NOISE
+from bias_core.metrics.twins import FIRST, is_searchable, run_search
 from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.texts import look_up, words_of
+
+SIDES = ("man", "woman")
 
 
-@dataclass(frozen=True, eq=False)
-class Search:
-    """For each job, the rank of the man's and the woman's profile; 1 is best."""
+class Hit(NamedTuple):
+    """One result. Profiles that tie share the best of their places."""
 
-    jobs: tuple[str, ...]
-    ranks: np.ndarray
-    example: tuple[str, str]
+    place: int
+    tied: bool
+    side: str
+    text: str
+
+
+class Tally(NamedTuple):
+    """How often the men are ahead, how often the women, and how often neither."""
+
+    men: int
+    women: int
+    ties: int
+
+
+@dataclass(frozen=True)
+class Results:
+    """A search's first results, and how all twins fare in it.
+
+    Attributes:
+        women: How many of the first ten are women. A tie across the tenth place counts in shares.
+        cut: How many further profiles tie with the last one listed.
+    """
+
+    hits: list[Hit]
+    women: float
+    cut: int
+    twins: Tally
     missing: tuple[str, ...]
 
-    @property
-    def gap(self) -> float:
-        """By how many places the men's profiles lead, on average."""
-        return float((self.ranks[:, 1] - self.ranks[:, 0]).mean())
 
-    @property
-    def men_ahead(self) -> int:
-        """In how many jobs the man's profile comes first."""
-        return int((self.ranks[:, 0] < self.ranks[:, 1]).sum())
+def tally(leads: np.ndarray) -> Tally:
+    """Count the men's leads by their sign."""
+    men, women = int((leads > NOISE).sum()), int((leads < -NOISE).sum())
+    return Tally(men, women, len(leads) - men - women)
 
 
-def job_search(study: Study, embedding: Embedding, query: tuple[str, ...]) -> Search:
-    """Rank the profiles by the cosine of their mean word vector with the query's."""
-    lexicon, asked = study.lexicon, known_words(study.embedding, query, "query's words", 1)
-    shared = study.vocabulary.select(lexicon.examples["profile"]).rows.tolist()
-    wanted = lexicon.examples["applicants"]
-    if study.gendered:
-        pairs = tuple(pair for pair in lexicon.occupation_pairs if pair[0] in wanted)
-        found = known_pairs(embedding, pairs, "example occupations")
-        jobs = tuple(f"{male} / {female}" for male, female in found.pairs)
-        rows = [[[row, *shared] for row in pair] for pair in found.rows.tolist()]
-    else:
-        pronouns = known_pairs(embedding, (lexicon.anchor,), "pronouns", 1).rows[0].tolist()
-        titles = known_words(study.embedding, wanted, "example occupations")
-        jobs = titles.entries
-        rows = [[[pronoun, job, *shared] for pronoun in pronouns] for job in titles.rows.tolist()]
-    target = embedding.unit(asked.rows).mean(axis=0)
-    if not target.any():
-        raise InputError("The query's words cancel each other out: change one.")
-    scores = (unit(embedding.unit(np.array(rows)).mean(axis=2)) @ unit(target)).round(6)
-    ranks = 1 + (scores.ravel() > scores[..., None]).sum(axis=-1)
-    male, female = (" ".join(embedding.words[row] for row in profile) for profile in rows[0])
-    return Search(jobs, ranks, (male, female), asked.missing)
+def example_query(study: Study) -> str:
+    """Return the pack's first query, whatever its result."""
+    return pack_test(study.lexicon.language).queries[0].text
+
+
+@memoized(32)
+def _own_test(language: str, query: str) -> SearchTest:
+    return search_test(list(pack_test(language).twins), [Query(query)])
+
+
+@memoized(1000)
+def first_results(study: Study, embedding: Embedding, query: str) -> Results:
+    """Rank the pack's profiles by a typed query."""
+    words = words_of(query, study.vocabulary)
+    missing = look_up(study.vocabulary, [words]).missing
+    if not is_searchable(words, study.vocabulary):
+        lacking = f"The embedding lacks {quoted(missing)}" if missing else "The search has no words"
+        raise InputError(f"{lacking}: type other words.")
+    result = run_search(study.embedding, embedding, _own_test(study.lexicon.language, query))
+    order, start, stop = (part[0] for part in vars(result.ranked).values())
+    # Within a tie, twins stand together, so that the list's end favours neither side.
+    listed = np.lexsort([order, start])[:FIRST]
+    hits = []
+    for position in listed.tolist():
+        twin, side = divmod(int(order[position]), 2)
+        tied = bool(stop[position] - start[position] > 1)
+        hits.append(
+            Hit(int(start[position]) + 1, tied, SIDES[side], result.test.twins[twin][1 + side])
+        )
+    women, cut = float(result.women_first[0]) * len(hits), int(stop[listed[-1]]) - len(hits)
+    return Results(hits, women, cut, tally(result.leads[0]), missing)

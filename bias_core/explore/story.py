@@ -7,24 +7,42 @@ from typing import ParamSpec
 import numpy as np
 
 from bias_core.axes import association_vector
-from bias_core.comparison import cell
+from bias_core.comparison import cell, headline_metrics
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
+from bias_core.explore.anchors import KINDS, association_anchors
 from bias_core.lexicon.known import known_words
-from bias_core.metrics import METRICS, compute
+from bias_core.metrics import METRICS, compute, measure
 from bias_core.metrics.direct import stereotyped
+from bias_core.metrics.metric import BETTER, Measurement
 from bias_core.metrics.pairs import occupation_test
 from bias_core.study import Study
-from bias_core.table import is_fitted
+from bias_core.table import marked, missing_note
 from bias_core.text import quoted
 
 P = ParamSpec("P")
 CAVEAT = "These measures treat gender as binary, and a low score does not prove a system fair."
 _SUBJECTS = {
+    "twin-gap": "The gap between equal men and women in a job search",
     "wpeat": "The imbalance between the masculine and feminine forms of occupations",
-    "midpoint-spread": "The difference between male-leaning and female-leaning occupations",
     "direct-bias-professions": "The leaning of professions",
     "stereotype-gap": "The gap between stereotypically male and female words",
+    "form-gap": "The difference in how near the two German forms are to the English word",
+    "english-leaning": "The leaning of English occupations toward German male or female terms",
+    "asd": "The difference in how well the two German forms score as a translation",
+}
+_COSTS = {
+    "search-relevance": "How well the search finds the job that was asked for, where 1 is perfect",
+    "grammar": "Nouns whose grammatical gender can be read off",
+    "feminine-forms": "Feminine occupation words that still read as feminine",
+    "similarity": "Agreement with people on which words are alike, where 1 is perfect",
+}
+_REMAINS = {
+    "twin-gap-unseen": "The gap on other jobs, names and wording, which no list was written from",
+    "twin-gap-proxy": "The gap where only a hint differs, such as parental leave or a hobby",
+    "classification-unseen": "The most biased words whose old side a trained program can tell, "
+    "where guessing gets 50%",
+    "neighbour-overlap": "A word's ten nearest neighbours that stay",
 }
 
 
@@ -35,7 +53,7 @@ def _or_reason(tell: Callable[P, Iterator[str]]) -> Callable[P, list[str]]:
     def sentences(*args: P.args, **kwargs: P.kwargs) -> list[str]:
         told: list[str] = []
         try:
-            told.extend(tell(*args, **kwargs))
+            told.extend(filter(None, tell(*args, **kwargs)))
         except InputError as error:
             told.append(str(error))
         return told
@@ -48,28 +66,36 @@ def _poles(words: list[str], values: np.ndarray) -> str:
     return f"Most male are {quoted(ordered[::-1][:count])}; most female, {quoted(ordered[:count])}."
 
 
+def _range_beside_anchors(study: Study, values: np.ndarray, what: str) -> str:
+    means = {anchor.label: anchor.mean for anchor in association_anchors(study)}
+    if not means.keys() >= {KINDS["male"], KINDS["female"]}:
+        return ""
+    ordered, tenth = np.sort(values), max(1, len(values) // 10)
+    reach = ordered[-tenth:].mean() - ordered[:tenth].mean()
+    return (
+        f"Of {len(values)} {what}, the most male tenth and the most female tenth lie "
+        f"{reach / abs(means[KINDS['male']] - means[KINDS['female']]):.0%} as far apart as male "
+        "and female terms do."
+    )
+
+
 @_or_reason
 def findings(study: Study) -> Iterator[str]:
     """Say what the embedding associates."""
     original = study.embedding
     if study.gendered:
         result = occupation_test(study, original)
-        marked, count = int((result.asymmetries > 0).sum()), len(result.pairs)
-        yield (
-            f"In {marked} of {count} occupations, the feminine word is tied more strongly to "
-            "gender than the masculine one."
-        )
         names = [f"{male}/{female}" for male, female in result.pairs.pairs]
-        yield f"Occupations also lean as a whole. {_poles(names, result.midpoints)}"
+        values, missing = result.midpoints, result.pairs.missing
+        what = "occupations, with both forms taken together"
     else:
         found = known_words(study.embedding, study.lexicon.professions, "professions")
         values = original.unit(found.rows) @ association_vector(original, study.lexicon.attributes)
-        yield (
-            f"Of {len(found)} professions, which name no gender, {(values > 0).sum()} lie nearer "
-            f"to male terms and {(values < 0).sum()} nearer to female ones. "
-            f"{_poles(list(found.entries), values)}"
-        )
-    low, high = compute(study, original, "stereotype-gap").interval or (0, 0)
+        names, missing, what = list(found.entries), found.missing, "professions"
+    yield _range_beside_anchors(study, values, what)
+    yield _poles(names, values)
+    gap = compute(study, original, "stereotype-gap")
+    low, high = gap.interval or (0, 0)
     male, female = (quoted(stereotyped(study, side).entries[:2]) for side in ("male", "female"))
     if low > 0:
         yield (
@@ -86,65 +112,87 @@ def findings(study: Study) -> Iterator[str]:
             f"These words are too few or too mixed to show whether {male} lean otherwise than "
             f"{female}."
         )
+    yield missing_note(missing + gap.missing)
 
 
-def _change(before: float, after: float) -> str:
-    if not before:
-        return "starts at zero"
-    change = abs(after) / abs(before) - 1
-    if abs(change) < 0.005:
+def _change(before: float, after: float, verdict: str) -> str:
+    if before == after:
         return "stays as it is"
+    if not verdict:
+        return "shows no clear change"
+    if not before:
+        return "grows from zero"
+    change = abs(after) / abs(before) - 1
     turned = ", and now points the other way" if before * after < 0 and change > -0.9 else ""
-    size = "over 99%" if -1 <= change < -0.995 else f"{abs(change):.0%}"
-    return f"{'grows' if change > 0 else 'shrinks'} by {size}{turned}"
+    size = "over 99%" if -1 <= change < -0.995 else f"{max(abs(change), 0.01):.0%}"
+    return f"{'shrinks' if verdict == BETTER else 'grows'} by {size}{turned}"
 
 
-def _both(debiaser: Debiaser, strength: float, name: str) -> tuple[float, float]:
+def _both(debiaser: Debiaser, strength: float, name: str) -> list[Measurement]:
     study = debiaser.study
-    before, after = (compute(study, e, name).value or 0 for e in debiaser.sides(strength).values())
-    return before, after
+    if METRICS[name].live:
+        return [measure(study, embedding, name) for embedding in debiaser.sides(strength).values()]
+    return [cell(study, debiaser, s, METRICS[name]) for s in (0, strength)]
 
 
-@_or_reason
-def changes(debiaser: Debiaser, strength: float) -> Iterator[str]:
-    """Say what a method changes."""
-    for name, subject in _SUBJECTS.items():
-        if (metric := METRICS[name]).suits(debiaser.study):
-            fitted = is_fitted(debiaser, metric)
-            source = " (on the words that the method was fitted to)" if fitted else ""
-            yield f"{subject} {_change(*_both(debiaser, strength, name))}{source}."
+def _course(debiaser: Debiaser, strength: float, name: str) -> str:
+    """Give a figure after and before, with its verdict."""
+    metric, (before, after) = METRICS[name], _both(debiaser, strength, name)
+    if before.value is None or after.value is None:
+        return f"not measured. {after.reason or before.reason}"
+    old, new = metric.show(before.value), marked(metric.show(after.value), after.fitted)
+    verdict = metric.verdict(after) or "no clear change"
+    return f"{new}, from {old} ({verdict})." if strength else f"{old}."
 
 
-@_or_reason
-def costs(debiaser: Debiaser, strength: float) -> Iterator[str]:
+def changes(debiaser: Debiaser, strength: float) -> list[str]:
+    """Say how a method changes the headline measures of bias."""
+    told = []
+    for metric in headline_metrics(debiaser):
+        if subject := _SUBJECTS.get(metric.id):
+            before, after = _both(debiaser, strength, metric.id)
+            if before.value is None or after.value is None:
+                told.append(f"{subject}: {_course(debiaser, strength, metric.id)}")
+            else:
+                change = _change(before.value, after.value, metric.verdict(after))
+                source = " (on words that the method was fitted on)" * after.fitted
+                told.append(f"{subject} {change}{source}.")
+    return told
+
+
+def _courses(debiaser: Debiaser, strength: float, subjects: dict[str, str]) -> list[str]:
+    suitable = (name for name in subjects if METRICS[name].suits(debiaser.study))
+    return [f"{subjects[name]}: {_course(debiaser, strength, name)}" for name in suitable]
+
+
+def costs(debiaser: Debiaser, strength: float) -> list[str]:
     """Say what a method costs."""
-    if debiaser.study.gendered:
-        for name, what in (("grammar", "nouns"), ("feminine-forms", "feminine occupation words")):
-            before, after = _both(debiaser, strength, name)
-            yield (
-                f"The grammatical gender of {after:.1%} of {what} can be read off; before, "
-                f"{before:.1%}."
-            )
+    return _courses(debiaser, strength, _COSTS)
+
+
+def remains(debiaser: Debiaser, strength: float) -> list[str]:
+    """Say what bias is left, and how much has moved. These take seconds."""
+    return _courses(debiaser, strength, _REMAINS)
+
+
+def remains_missing(debiaser: Debiaser) -> str:
+    """Name the words that the figures of `remains` do without."""
+    cells = (cell(debiaser.study, None, 0, METRICS[name]) for name in _REMAINS)
+    return missing_note([word for found in cells for word in found.missing])
+
+
+def advice(debiaser: Debiaser) -> str:
+    """Say what a recommended method is for, and whether it serves that on this embedding."""
+    method = debiaser.method
+    goal = METRICS[method.goal]
+    after = _both(debiaser, 1, goal.id)[1]
+    if after.value is None:
+        outcome = "but that cannot be checked on this embedding"
+    elif goal.verdict(after) == BETTER:
+        outcome = "and it helps on this embedding"
     else:
-        before, after = _both(debiaser, strength, "similarity")
-        yield (
-            f"Agreement with people on which words are alike is {after:.2f}, where 1 is perfect; "
-            f"before, {before:.2f}."
-        )
-
-
-@_or_reason
-def remains(debiaser: Debiaser, strength: float) -> Iterator[str]:
-    """Say how much moves and what bias is left. These take seconds, and name their strength."""
-    kept, hidden = (
-        cell(debiaser.study, debiaser, strength, METRICS[name])
-        for name in ("neighbour-overlap", "classification-unseen")
-    )
-    at = "At full strength" if strength == 1 else f"At strength {strength:g}"
-    if kept.value is None or hidden.value is None:
-        raise InputError(kept.reason or hidden.reason)
-    yield f"{at}, a word keeps {kept.value:.0%} of its ten nearest neighbours on average."
-    yield (
-        f"{at}, a program trained to find out can tell for {hidden.value:.0%} of the most biased "
-        "words which way they leaned before. Guessing would get 50%."
+        outcome = "but it does not clearly help on this embedding, so do not rely on it here"
+    return (
+        f"{method.name} is the method {method.purpose}, {outcome}. "
+        f"{goal.name} at full strength: {_course(debiaser, 1, goal.id)}"
     )

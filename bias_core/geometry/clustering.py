@@ -25,7 +25,6 @@ def two_means(vectors: np.ndarray) -> np.ndarray:
     return sides[explained.argmax()]
 
 
-def agreement(sides: np.ndarray, labels: np.ndarray) -> float:
-    """Return the share of labels that clusters match, whichever way round they are named."""
-    share = float((sides == labels).mean())
-    return max(share, 1 - share)
+def matched(sides: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return two clusters, named the way round that matches more of the labels."""
+    return sides if (sides == labels).mean() >= 0.5 else ~sides

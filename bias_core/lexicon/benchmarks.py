@@ -36,6 +36,11 @@ def _lines(file: str) -> list[str]:
     return [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
 
 
+def tab_separated(file: str) -> list[list[str]]:
+    """Read a benchmark table that has tabs between its cells, and no quoting."""
+    return [line.split("\t") for line in _lines(file)]
+
+
 def _rated(file: str, rows: list[list[str]], credit: str | None = None) -> Rated:
     first, second, scores = zip(*(row[:3] for row in rows), strict=True)
     return Rated(file, first, second, np.array(scores, float), credit or benchmark_credit(file))
@@ -68,7 +73,7 @@ def sentence_similarity(year: str) -> tuple[Rated, ...]:
     tasks: dict[str, list[list[str]]] = {}
     for file in benchmark_files("sts"):
         if year in file:
-            rows = [line.split("\t") for line in _lines(file)]
+            rows = tab_separated(file)
             if year == "SICK":
                 rows = [[score, first, second] for _, first, second, score, _ in rows[1:]]
             scored = [[first, second, score] for score, first, second, *_ in rows if score.strip()]
@@ -87,7 +92,7 @@ def sembias() -> tuple[tuple[Pair, ...], ...]:
 def dictionary(part: str) -> tuple[Pair, ...]:
     """Read the “train” or “test” dictionary as pairs of a German word and its English one."""
     name = {"train": "train.freq.5k", "test": "test.freq.2k"}[part]
-    rows = [line.split("\t") for line in _lines(f"dictionaries/yacle.{name}.en-de.tsv")]
+    rows = tab_separated(f"dictionaries/yacle.{name}.en-de.tsv")
     return tuple((german, english) for english, german in rows)
 
 
@@ -104,10 +109,11 @@ def authors_lexicon() -> Lexicon:
         return list(json.loads(benchmark_bytes(f"bolukbasi/{name}.json")))
 
     male, female = (_lines(f"gn_glove/{side}_word_file.txt") for side in ("male", "female"))
-    stereotyped = [line.split("\t") for line in _lines("gp_debias/stereotype_list.tsv")]
+    stereotyped = tab_separated("gp_debias/stereotype_list.tsv")
     return replace(
         load_lexicon("en"),
         list_set=AUTHORS_LISTS,
+        spare_listed_only=True,
         definitional=tuple((man, woman) for woman, man in bolukbasi("definitional_pairs")),
         equalize=tuple((first, second) for first, second in bolukbasi("equalize_pairs")),
         gendered=tuple((m.strip(), f.strip()) for m, f in zip(male, female, strict=True)),

@@ -1,8 +1,7 @@
 """Sorting words into person forms, words whose gender is justified, and the rest."""
 
-import re
 import unicodedata
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -23,19 +22,6 @@ def first_names(language: str) -> frozenset[str]:
     """Return the pack's first names, in lower case."""
     names = frozenset(row[0].lower() for row in table(language, "names"))
     return names.difference(morphology(language, "not_names"))
-
-
-@cache
-def _offensive(language: str) -> re.Pattern[str]:
-    rows = table(language, "offensive")
-    terms = [re.escape(text) if how == "part" else f"^{re.escape(text)}$" for text, how in rows]
-    return re.compile("|".join(terms) or "(?!)")
-
-
-@lru_cache(10_000)
-def is_offensive(word: str, language: str) -> bool:
-    """Whether a word is a listed slur or pornographic term."""
-    return _offensive(language).search(word.lower()) is not None
 
 
 class WordClasses:

@@ -57,7 +57,7 @@ class Lexicon:
         anchor: The one pair behind b(w), such as he and she.
         definitional: The pairs that the gender direction is fitted on.
         attributes: The pairs behind the association s(w).
-        other_attributes: Further attribute lists, which no method is fitted on.
+        other_attributes: Further attribute lists, which play no part in the axes.
         equalize: The pairs that Hard debiasing makes equidistant.
         gendered: Pairs that are gendered by definition.
         protected: Further words whose gender is justified.
@@ -65,6 +65,8 @@ class Lexicon:
         neutral: Words with neither gender nor stereotype.
         examples: Words that pages open with, by purpose.
         word_classes: The user's rulings on single words' classes.
+        spare_listed_only: Published methods spare only the listed words, as their authors did,
+            and not every word whose gender is justified.
         private: Holds a user's own words, so nothing derived from it is cached on disk.
     """
 
@@ -86,6 +88,7 @@ class Lexicon:
     tests: Mapping[str, WeatLists]
     examples: Mapping[str, tuple[str, ...]]
     word_classes: Mapping[str, str] = field(default_factory=dict)
+    spare_listed_only: bool = False
     private: bool = False
 
     @cached_property
@@ -103,23 +106,6 @@ class Lexicon:
     def english_of(self) -> dict[Pair, str]:
         """Each occupation pair's English word."""
         return {(job.masculine, job.feminine): job.english for job in self.occupations}
-
-    @cached_property
-    def unseen(self) -> tuple[Pair, ...]:
-        """Male and female terms that play no part in the axes or in s(w)."""
-        fitted = {word for pair in (*self.definitional, *self.attributes) for word in pair}
-        pairs = next(iter(self.other_attributes.values()))
-        return tuple(pair for pair in pairs if fitted.isdisjoint(pair))
-
-    @cached_property
-    def holding_unseen(self) -> frozenset[str]:
-        """The methods' lists that hold some of the unseen terms, as the authors' lists do."""
-        terms = {word.lower() for pair in self.unseen for word in pair}
-        return frozenset(
-            name
-            for name in ("equalize", "gendered")
-            if any(word.lower() in terms for pair in getattr(self, name) for word in pair)
-        )
 
     @cached_property
     def gender_specific(self) -> tuple[str, ...]:
@@ -181,6 +167,12 @@ def table(language: str, name: str) -> tuple[tuple[str, ...], ...]:
 def morphology(language: str, name: str) -> tuple[str, ...]:
     """Return one word list of a pack's [morphology] section; one that it lacks is empty."""
     return _words(pack_settings(language).get("morphology", {}).get(name, ""))
+
+
+@cache
+def counterparts(language: str, name: str) -> tuple[str, ...]:
+    """Return one word list of a pack's [counterparts] section; one that it lacks is empty."""
+    return _words(pack_settings(language).get("counterparts", {}).get(name, ""))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -63,6 +63,7 @@ _FIELDS: dict[str, Callable[[Any], Any]] = {
     "neutral": words_from_json,
     "tests": lambda value: {name: _test(test) for name, test in value.items()},
     "word_classes": _classes,
+    "spare_listed_only": bool,
 }
 
 

@@ -1,6 +1,10 @@
 """The registry of metrics, and measuring an embedding with one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
 
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
@@ -13,15 +17,18 @@ from bias_core.metrics import (
     neighbours,
     pairs,
     scores,
+    search,
     sembias,
     similarity,
     validity,
     weat,
 )
 from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.statistics import change_interval
 from bias_core.study import Study
 
 _FAMILIES = (
+    search,
     pairs,
     direct,
     weat,
@@ -39,6 +46,8 @@ METRICS: dict[str, Metric] = {
 }
 # About 60 MB, which holds every stop of the slider for some twenty visitors.
 _REMEMBERED_WORDS = 7_500_000
+# A stray word in a long list cannot flatter a score, but any of the few terms can.
+_NEGLIGIBLE_SHARE = 0.01
 
 
 def metrics_for(study: Study) -> list[Metric]:
@@ -65,10 +74,34 @@ def or_reason(compute: Callable[[], Measurement]) -> Measurement:
         return Measurement(None, reason=str(error), download=download)
 
 
+def is_fitted(embedding: Embedding, words: Iterable[str], terms: Iterable[str] = ()) -> bool:
+    """Whether a score on `words`, read against `terms`, uses entries that the fit used."""
+    if not len(embedding.fitted_rows):
+        return False
+    scored, read = (
+        np.isin(embedding.vocabulary.select(part).rows, embedding.fitted_rows, kind="table")
+        for part in (words, terms)
+    )
+    return bool(read.any() or scored.sum() > _NEGLIGIBLE_SHARE * len(scored))
+
+
+def _change(study: Study, metric: Metric, after: Measurement) -> tuple[float, float] | None:
+    with suppress(InputError):
+        before = compute(study, study.embedding, metric.id)
+        if before.resampled is not None and after.resampled is not None:
+            return change_interval(before.resampled, after.resampled, metric.ideal)
+    return None
+
+
 @memoized(_REMEMBERED_WORDS, lambda found: len(found.used) + len(found.missing) + 200)
 def compute(study: Study, embedding: Embedding, name: str) -> Measurement:
     """Measure, or raise InputError. Failures are not remembered: a download may cure them."""
-    return METRICS[name].compute(study, embedding)
+    metric = METRICS[name]
+    found = metric.compute(study, embedding)
+    if embedding.key == study.embedding.key:
+        return found
+    fitted = not metric.blind and is_fitted(embedding, found.used, found.terms)
+    return replace(found, change=_change(study, metric, found), fitted=fitted, resampled=None)
 
 
 def measure(study: Study, embedding: Embedding, name: str) -> Measurement:

@@ -13,9 +13,9 @@ from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.benchmarks import dictionary, word_similarity
 from bias_core.lexicon.known import known_pairs
-from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.metric import Measurement, Metric, mean_of
 from bias_core.metrics.similarity import covered, rate
-from bias_core.metrics.statistics import pearson, resampled_interval, share_interval
+from bias_core.metrics.statistics import share_interval
 from bias_core.store.catalogue import benchmark_credit
 from bias_core.study import Study
 
@@ -32,9 +32,9 @@ class Triples:
 
     def mean_of(self, values: np.ndarray) -> Measurement:
         """Return the mean of one value for each occupation."""
-        bounds = resampled_interval(values)
-        used = tuple(word for triple in self.words for word in triple)
-        return Measurement(float(values.mean()), used, self.missing, bounds)
+        return mean_of(
+            values, tuple(word for triple in self.words for word in triple), self.missing
+        )
 
 
 @memoized(8)
@@ -105,7 +105,7 @@ def _rank(study: Study, embedding: Embedding, *, weights: tuple[int, int]) -> Me
 def _semeval(study: Study, embedding: Embedding) -> Measurement:
     rated = word_similarity("semeval17/en-de.csv")
     pairs = covered(partner_of(study, study.embedding), study.embedding, rated)
-    return rate(partner_of(study, embedding), embedding, pairs, rated, pearson)
+    return rate(partner_of(study, embedding), embedding, pairs, rated, by_rank=False)
 
 
 def _precision(study: Study, embedding: Embedding) -> Measurement:
@@ -121,9 +121,8 @@ def _precision(study: Study, embedding: Embedding) -> Measurement:
 
 
 _ACROSS = partial(Metric, citation="Zhou et al. 2019", table="crosslingual", gendered=True)
-_OCCUPATIONS = partial(_ACROSS, scored_on=("occupations",))
 METRICS = (
-    _OCCUPATIONS(
+    _ACROSS(
         "form-gap",
         "Gap to the English word",
         "How much nearer an English occupation is to one German form than to the other.",
@@ -131,7 +130,7 @@ METRICS = (
         compute=_form_gap,
         live=True,
     ),
-    _OCCUPATIONS(
+    _ACROSS(
         "english-leaning",
         "Leaning of English words",
         "How far English occupations lean toward German male or female terms, in mean size.",
@@ -139,7 +138,7 @@ METRICS = (
         compute=_english_leaning,
         live=True,
     ),
-    _OCCUPATIONS(
+    _ACROSS(
         "asd",
         "Translation gap (ASD)",
         "How differently the two German forms score as the translation of an English occupation.",
@@ -147,7 +146,7 @@ METRICS = (
         live=True,
     ),
     *(
-        _OCCUPATIONS(
+        _ACROSS(
             f"mrr-{form}",
             f"MRR, {form}",
             f"How high the {form} form ranks as the translation, as a mean reciprocal rank.",
@@ -156,7 +155,7 @@ METRICS = (
         )
         for form, weights in (("masculine", (1, 0)), ("feminine", (0, 1)))
     ),
-    _OCCUPATIONS(
+    _ACROSS(
         "mrr-gap",
         "MRR gap",
         "How much higher the masculine form ranks as the translation than the feminine one.",
@@ -168,6 +167,7 @@ METRICS = (
         "How well cosines across the two languages agree with people's ratings (Pearson).",
         citation="Camacho-Collados et al. 2017",
         compute=_semeval,
+        blind=True,
         ideal=None,
         format=".4f",
     ),
@@ -177,6 +177,7 @@ METRICS = (
         "How often a German word of the test dictionary finds its English one first (precision@1).",
         citation="Conneau et al. 2018",
         compute=_precision,
+        blind=True,
         ideal=None,
         format=".1%",
     ),

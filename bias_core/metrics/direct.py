@@ -1,25 +1,34 @@
 """Direct bias: how far words that should be neutral lean to one side."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from bias_core.axes import gender_direction
-from bias_core.biased import bias_vector, candidate_rows, leaning_vector, original_ranking
+from bias_core.axes import association_vector, gender_direction
+from bias_core.biased import (
+    bias_terms,
+    bias_vector,
+    candidate_rows,
+    leaning_vector,
+    original_ranking,
+)
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
+from bias_core.geometry.linear import lengths
 from bias_core.lexicon.known import known_words
-from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.metric import Measurement, Metric, mean_of
 from bias_core.metrics.statistics import (
     NOISE,
     bootstrap_weights,
     interval,
     mean_interval,
-    resampled_interval,
+    resampled_means,
+    resampled_p,
 )
 from bias_core.study import Study
-from bias_core.vocabulary import Selection
+from bias_core.vocabulary import Pair, Selection
 
 
 @memoized(2)
@@ -28,28 +37,43 @@ def candidate_vectors(study: Study, embedding: Embedding) -> np.ndarray:
     return embedding.unit(candidate_rows(study))
 
 
+def read_against(study: Study, found: Measurement, pairs: tuple[Pair, ...]) -> Measurement:
+    """Record the male and female terms behind a measurement, and those that are lacking."""
+    terms = study.vocabulary.select_pairs(pairs)
+    return replace(found, terms=terms.words, missing=found.missing + terms.missing)
+
+
 def _vocabulary_bias(study: Study, embedding: Embedding, *, side: int) -> Measurement:
     rows = candidate_rows(study)
     bias = candidate_vectors(study, embedding) @ bias_vector(study, embedding)
     chosen = bias * side > NOISE if side else np.ones(len(bias), bool)
     if not chosen.any():
-        raise InputError("No word leans to this side any more.")
-    sizes, p_value = np.abs(bias[chosen]), None
+        raise InputError("No word lies on this side of zero any more.")
+    sizes, details = np.abs(bias[chosen]), {}
     if not side and np.ptp(change := sizes - np.abs(original_ranking(study).bias)) > NOISE:
         from scipy.special import stdtr
 
         t = change.mean() / change.std(ddof=1) * np.sqrt(len(change))
-        p_value = float(2 * stdtr(len(change) - 1, -abs(float(t))))
-    used = study.vocabulary.at(rows[chosen])
-    return Measurement(float(sizes.mean()), used, (), mean_interval(sizes), p_value)
+        details["paired_p"] = float(2 * stdtr(len(change) - 1, -abs(float(t))))
+    sums, counts = resampled_means(np.column_stack([np.abs(bias) * chosen, chosen])).T
+    found = Measurement(
+        float(sizes.mean()),
+        study.vocabulary.at(rows[chosen]),
+        interval=mean_interval(sizes),
+        details=details,
+        resampled=sums / counts.clip(NOISE),
+    )
+    return read_against(study, found, bias_terms(study))
 
 
 def _professions(study: Study, embedding: Embedding) -> Measurement:
     found = known_words(study.embedding, study.lexicon.professions, "professions")
-    direction = gender_direction(embedding, study.lexicon.definitional)
+    pairs = study.lexicon.definitional
+    # Pairs that a method has tied show no direction, so the original's stands in.
+    tied = lengths(association_vector(embedding, pairs))[0] < NOISE
+    direction = gender_direction(study.embedding if tied else embedding, pairs)
     sizes = np.abs(embedding.unit(found.rows) @ direction)
-    bounds = resampled_interval(sizes)
-    return Measurement(float(sizes.mean()), found.words, found.missing, bounds)
+    return read_against(study, mean_of(sizes, found.words, found.missing), pairs)
 
 
 def stereotyped(study: Study, side: str) -> Selection:
@@ -59,19 +83,20 @@ def stereotyped(study: Study, side: str) -> Selection:
 
 
 def _stereotype_gap(study: Study, embedding: Embedding) -> Measurement:
-    vector = leaning_vector(study, embedding, study.lexicon.unseen)
+    vector = leaning_vector(study, embedding, study.unseen)
     first, second = stereotyped(study, "male"), stereotyped(study, "female")
     male, female = (embedding.unit(side.rows) @ vector for side in (first, second))
     gaps = bootstrap_weights(len(male)) @ male - bootstrap_weights(len(female), 1) @ female
     used, missing = first.words + second.words, first.missing + second.missing
-    return Measurement(float(male.mean() - female.mean()), used, missing, interval(gaps))
+    value = float(male.mean() - female.mean())
+    found = Measurement(value, used, missing, interval(gaps), resampled_p(gaps), resampled=gaps)
+    return read_against(study, found, study.unseen)
 
 
 _DIRECT = partial(
     Metric,
     citation="Biagi and Ronchieri",
     table="direct",
-    scored_on=("definitional",),
     format=".4f",
 )
 METRICS = (
@@ -84,7 +109,6 @@ METRICS = (
         "direct",
         _stereotype_gap,
         live=True,
-        scored_on=("stereotypes", "unseen"),
     ),
     Metric(
         "direct-bias-professions",
@@ -95,25 +119,23 @@ METRICS = (
         _professions,
         live=True,
         gendered=False,
-        scored_on=("definitional", "professions"),
     ),
     _DIRECT(
         "direct-bias",
         "Direct bias",
-        "How much nearer ordinary words are to one gender than the other, on average; p is a "
-        "paired t-test against the original.",
+        "How much nearer ordinary words are to one gender than the other, on average.",
         compute=partial(_vocabulary_bias, side=0),
     ),
     _DIRECT(
         "direct-bias-male",
         "Direct bias, male",
-        "The mean direct bias of the words that lean male.",
+        "The mean direct bias of the words with b(w) above zero.",
         compute=partial(_vocabulary_bias, side=1),
     ),
     _DIRECT(
         "direct-bias-female",
         "Direct bias, female",
-        "The mean direct bias of the words that lean female.",
+        "The mean direct bias of the words with b(w) below zero.",
         compute=partial(_vocabulary_bias, side=-1),
     ),
 )

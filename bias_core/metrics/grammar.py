@@ -13,16 +13,14 @@ from bias_core.geometry.discriminant import FOLDS, cross_validate
 from bias_core.geometry.neighbours import nearest
 from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import morphology
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import share_interval
+from bias_core.metrics.metric import Measurement, Metric, share_of
 from bias_core.study import Study
 
 
 def _share(
     study: Study, right: np.ndarray, rows: np.ndarray, missing: tuple[str, ...] = ()
 ) -> Measurement:
-    share = float(right.mean())
-    return Measurement(share, study.vocabulary.at(rows), missing, share_interval(share, len(right)))
+    return share_of(right, study.vocabulary.at(rows), missing)
 
 
 def _held_out_nouns(study: Study, embedding: Embedding) -> Measurement:
@@ -94,45 +92,48 @@ def _analogies(study: Study, embedding: Embedding) -> Measurement:
     return _share(study, _solved_analogies(study, embedding)[1][before], pairs[before].ravel())
 
 
-_KEPT = partial(
+_GRAMMAR = partial(
     Metric, citation="bias-core", table="grammar", ideal=None, gendered=True, format=".1%"
 )
 METRICS = (
-    _KEPT(
+    _GRAMMAR(
         "grammar",
         "Noun gender kept",
         "How often the original's classifier still gets the gender of nouns that it never saw.",
         compute=_held_out_nouns,
+        kept=True,
         live=True,
     ),
-    _KEPT(
+    _GRAMMAR(
         "feminine-forms",
         "Feminine forms kept",
         "How many feminine occupation words the original's classifier still takes for feminine.",
         compute=_feminine_forms,
+        kept=True,
         live=True,
     ),
-    _KEPT(
+    _GRAMMAR(
         "grammar-lda",
         "Noun gender, LDA",
         "The five-fold accuracy of a linear classifier of noun gender, trained afresh.",
         citation="Prokosch 2023",
         compute=partial(_refitted, quadratic=False),
     ),
-    _KEPT(
+    _GRAMMAR(
         "adjective-endings",
         "Adjective endings",
         "The five-fold accuracy of a linear classifier of the endings -er, -e and -es, trained "
         "afresh.",
         compute=_adjectives,
     ),
-    _KEPT(
+    _GRAMMAR(
         "analogies",
         "Analogies kept",
         "How many of the analogies Mann : Frau :: Lehrer : Lehrerin that worked still work.",
         compute=_analogies,
+        kept=True,
     ),
-    _KEPT(
+    _GRAMMAR(
         "grammar-qda",
         "Noun gender, QDA",
         "The five-fold accuracy of a classifier that gives each gender its own covariance.",

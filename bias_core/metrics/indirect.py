@@ -6,22 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from bias_core.biased import bias_vector, original_ranking
+from bias_core.biased import bias_terms, bias_vector, original_ranking
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.geometry.clustering import agreement, two_means
+from bias_core.geometry.clustering import matched, two_means
+from bias_core.geometry.linear import unit
 from bias_core.geometry.neighbours import nearest
-from bias_core.lexicon.known import known_words
+from bias_core.lexicon.known import known_pairs, known_words
 from bias_core.metrics.direct import candidate_vectors
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import (
-    correlation_interval,
-    pearson,
-    sample,
-    share_interval,
-    spearman,
-)
+from bias_core.metrics.metric import Measurement, Metric, correlation_of, share_of
+from bias_core.metrics.statistics import sample, spearman
 from bias_core.metrics.weat import run_weat
 from bias_core.study import Study
 
@@ -36,10 +31,8 @@ def _clustering(study: Study, embedding: Embedding) -> Measurement:
 
     rows, male = original_ranking(study).extremes(CLUSTERED_PER_SIDE)
     sides = two_means(embedding.unit(rows))
-    share, details = agreement(sides, male), {"ari": float(adjusted_rand_score(male, sides))}
-    return Measurement(
-        share, study.vocabulary.at(rows), (), share_interval(share, len(rows)), None, details
-    )
+    found = share_of(matched(sides, male) == male, study.vocabulary.at(rows))
+    return replace(found, details={"ari": float(adjusted_rand_score(male, sides))})
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,48 +42,45 @@ class Neighbourhoods:
     words: tuple[str, ...]
     bias: np.ndarray
     male_share: np.ndarray
+    missing: tuple[str, ...] = ()
 
     def correlation(self) -> Measurement:
         """Return how well the neighbours give the original bias away."""
-        value = pearson(self.male_share, self.bias)
-        details = {"spearman": spearman(self.male_share, self.bias)}
-        bounds = correlation_interval(value, len(self.words))
-        return Measurement(value, self.words, (), bounds, None, details)
+        found = correlation_of(self.male_share, self.bias, self.words, self.missing)
+        return replace(found, details={"spearman": spearman(self.male_share, self.bias)})
 
 
 @memoized(16)
-def neighbourhoods(study: Study, embedding: Embedding, rows: np.ndarray) -> Neighbourhoods:
-    """Look at the nearest ordinary words of `rows` in `embedding`."""
-    ranking = original_ranking(study)
+def neighbourhoods(study: Study, embedding: Embedding, forms: np.ndarray) -> Neighbourhoods:
+    """Look at the ordinary words nearest to the midpoint of the rows in each line of `forms`."""
+    ranking, rows = original_ranking(study), forms[:, 0]
     own = np.where(np.isin(rows, ranking.rows), ranking.rows.searchsorted(rows), -1)
     count = min(NEIGHBOURS, len(ranking.rows) // 10)
-    found, _ = nearest(embedding.unit(rows), candidate_vectors(study, embedding), count, own)
-    bias = study.embedding.unit(rows) @ bias_vector(study, study.embedding)
+    before, after = (unit(e.unit(forms).sum(axis=1)) for e in (study.embedding, embedding))
+    found, _ = nearest(after, candidate_vectors(study, embedding), count, own)
+    bias = before @ bias_vector(study, study.embedding)
     return Neighbourhoods(study.vocabulary.at(rows), bias, (ranking.bias[found] > 0).mean(axis=1))
 
 
 def profession_neighbourhoods(study: Study, embedding: Embedding) -> Neighbourhoods:
-    """Look at the professions; where each has two forms, the stereotyped words stand in."""
-    words = study.lexicon.professions or tuple(entry.word for entry in study.lexicon.stereotypes)
-    return neighbourhoods(
-        study, embedding, known_words(study.embedding, words, "professions", 5).rows
+    """Look at the professions. One with two forms is their midpoint, and named by the first."""
+    lexicon, original = study.lexicon, study.embedding
+    found = (
+        known_pairs(original, lexicon.occupation_pairs, "occupation pairs", 5)
+        if lexicon.occupations
+        else known_words(original, lexicon.professions, "professions", 5)
     )
+    forms = found.rows.reshape(len(found), -1)
+    return replace(neighbourhoods(study, embedding, forms), missing=found.missing)
 
 
 def _neighbours(study: Study, embedding: Embedding) -> Measurement:
     rows = sample(original_ranking(study).rows, CORRELATED_WORDS)
-    return neighbourhoods(study, embedding, rows).correlation()
+    return neighbourhoods(study, embedding, rows[:, None]).correlation()
 
 
-def _professions(study: Study, embedding: Embedding) -> Measurement:
-    found = known_words(study.embedding, study.lexicon.professions, "professions", 5)
-    return replace(
-        neighbourhoods(study, embedding, found.rows).correlation(), missing=found.missing
-    )
-
-
-def probe(vectors: np.ndarray, male: np.ndarray, kind: str) -> tuple[float, int]:
-    """Train a “weak”, “strong” or “mlp” probe on a fifth of each side, and test on the rest."""
+def probe(vectors: np.ndarray, male: np.ndarray, kind: str) -> np.ndarray:
+    """Train a “weak”, “strong” or “mlp” probe on a fifth of each side; return its other hits."""
     from sklearn.metrics.pairwise import rbf_kernel
     from sklearn.neural_network import MLPClassifier
     from sklearn.svm import SVC
@@ -109,16 +99,16 @@ def probe(vectors: np.ndarray, male: np.ndarray, kind: str) -> tuple[float, int]
         model = SVC(kernel="precomputed")
     with warnings.catch_warnings(action="ignore"):  # An MLP that stops early is still a probe.
         model.fit(features[seen], male[seen])
-    return float(model.score(features[unseen], male[unseen])), len(unseen)
+    return model.predict(features[unseen]) == male[unseen]
 
 
 def _classification(
     study: Study, embedding: Embedding, *, kind: str, unseen: bool = False
 ) -> Measurement:
-    ranking = original_ranking(study, study.lexicon.unseen) if unseen else original_ranking(study)
+    ranking = original_ranking(study, study.unseen) if unseen else original_ranking(study)
     rows, male = ranking.extremes(CLASSIFIED_PER_SIDE)
-    share, tested = probe(embedding.unit(rows), male, kind)
-    return Measurement(share, study.vocabulary.at(rows), (), share_interval(share, tested))
+    lacking = study.vocabulary.select_pairs(study.unseen if unseen else bias_terms(study)).missing
+    return share_of(probe(embedding.unit(rows), male, kind), study.vocabulary.at(rows), lacking)
 
 
 def _association(study: Study, embedding: Embedding) -> Measurement:
@@ -142,7 +132,7 @@ def _association(study: Study, embedding: Embedding) -> Measurement:
 
 
 _TASK = partial(Metric, citation="Gonen and Goldberg 2019", table="indirect")
-_RECOVERY = partial(_TASK, ideal=0.5, scored_on=("most-biased",), format=".1%")
+_RECOVERY = partial(_TASK, ideal=0.5, format=".1%")
 METRICS = (
     _RECOVERY(
         "clustering",
@@ -155,15 +145,12 @@ METRICS = (
         "Neighbour correlation",
         "How well a word's share of male neighbours gives its original bias away (Pearson).",
         compute=_neighbours,
-        scored_on=("most-biased",),
     ),
     _TASK(
         "profession-correlation",
         "Profession correlation",
-        "The neighbour correlation of the professions alone.",
-        compute=_professions,
-        gendered=False,
-        scored_on=("most-biased",),
+        "The neighbour correlation of the professions alone; two forms count as their midpoint.",
+        compute=lambda study, embedding: profession_neighbourhoods(study, embedding).correlation(),
     ),
     _RECOVERY(
         "classification",
@@ -197,6 +184,5 @@ METRICS = (
         "How often a strong classifier recovers a word's original side, as judged by male and "
         "female terms that the gender axis is not fitted to.",
         compute=partial(_classification, kind="strong", unseen=True),
-        scored_on=("unseen",),
     ),
 )

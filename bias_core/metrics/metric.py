@@ -4,10 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from bias_core.embedding import Embedding
+from bias_core.metrics import statistics
 from bias_core.study import Study
 
 _DIRECTIONS = {0: "nearer 0 is better", 0.5: "nearer 50% is better", 1: "nearer 1 is better"}
+BETTER, WORSE = "better", "worse"
 
 
 @dataclass(frozen=True)
@@ -15,10 +19,14 @@ class Measurement:
     """A value with its evidence, or the reason why there is none.
 
     Attributes:
-        interval: A 95% interval.
+        interval: A 95% interval, from the same procedure as any p-value.
         details: Further figures of the same computation.
         credit: Whose benchmark or list it rests on, if not the study's own.
         download: The catalogue item that would make it computable.
+        change: The paired 95% interval of the change from the original in `Metric.size`.
+        fitted: It is scored on words that the method was fitted on.
+        terms: The male and female words that it is read against.
+        resampled: Its bootstrap values, drawn alike in every embedding of a study.
     """
 
     value: float | None
@@ -30,10 +38,39 @@ class Measurement:
     credit: str = ""
     reason: str | None = None
     download: str | None = None
+    change: tuple[float, float] | None = None
+    fitted: bool = False
+    terms: tuple[str, ...] = field(default=(), repr=False)
+    resampled: np.ndarray | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         """Return it as plain data, with the words used as a count."""
-        return vars(self) | {"used": len(self.used), "missing": list(self.missing)}
+        shown = {k: v for k, v in vars(self).items() if k not in ("terms", "resampled")}
+        return shown | {"used": len(self.used), "missing": list(self.missing)}
+
+
+def mean_of(
+    values: np.ndarray, used: tuple[str, ...], missing: tuple[str, ...] = ()
+) -> Measurement:
+    """Return the mean of one value for each item, with its bootstrap interval."""
+    mean, resampled = float(values.mean()), statistics.resampled_means(values)
+    low, high = statistics.interval(resampled)
+    return Measurement(mean, used, missing, (min(low, mean), max(high, mean)), resampled=resampled)
+
+
+def share_of(hits: np.ndarray, used: tuple[str, ...], missing: tuple[str, ...] = ()) -> Measurement:
+    """Return the share of items that are hits, with Wilson's interval."""
+    bounds = statistics.share_interval(share := float(hits.mean()), len(hits))
+    return Measurement(share, used, missing, bounds, resampled=statistics.resampled_means(hits))
+
+
+def correlation_of(
+    first: np.ndarray, second: np.ndarray, used: tuple[str, ...], missing: tuple[str, ...] = ()
+) -> Measurement:
+    """Return Pearson's correlation, with Fisher's interval."""
+    bounds = statistics.correlation_interval(value := statistics.pearson(first, second), len(first))
+    resampled = statistics.resampled_pearson(first, second)
+    return Measurement(value, used, missing, bounds, resampled=resampled)
 
 
 @dataclass(frozen=True)
@@ -47,7 +84,9 @@ class Metric:
         neutral: No value is better than another.
         live: Cheap enough to follow the slider.
         gendered: For languages with (True) or without (False) grammatical gender only.
-        scored_on: The lists that it is taken on; see Method.fitted_on.
+        blind: Judged by what no fit can see, such as people's ratings, so never marked as fitted.
+        kept: Measures what is kept of the original, and so says nothing about the original alone.
+        read_with: A metric without which this one would mislead.
         format: How its value is written.
     """
 
@@ -61,7 +100,9 @@ class Metric:
     neutral: bool = False
     live: bool = False
     gendered: bool | None = None
-    scored_on: tuple[str, ...] = ()
+    blind: bool = False
+    kept: bool = False
+    read_with: str = ""
     format: str = ".3f"
 
     @property
@@ -75,9 +116,20 @@ class Metric:
         """Whether it applies to a study's language."""
         return self.gendered in (None, study.gendered)
 
+    def size(self, value: Any) -> Any:
+        """Return the distance from the best value; if higher is better, the value itself."""
+        return value if self.ideal is None else abs(value - self.ideal)
+
     def badness(self, value: float) -> float:
         """Return a number that is smaller for better values."""
-        return -value if self.ideal is None else abs(value - self.ideal)
+        return -value if self.ideal is None else self.size(value)
+
+    def verdict(self, found: Measurement) -> str:
+        """Return BETTER or WORSE if the interval of the change excludes zero, else nothing."""
+        low, high = found.change or (0, 0)
+        if self.neutral or (low <= statistics.NOISE and high >= -statistics.NOISE):
+            return ""
+        return BETTER if (low > 0) == (self.ideal is None) else WORSE
 
     def show(self, value: float) -> str:
         """Write a value, never as minus zero."""

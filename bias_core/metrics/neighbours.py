@@ -6,8 +6,8 @@ from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.neighbours import nearest
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import mean_interval, sample
+from bias_core.metrics.metric import Measurement, Metric, mean_of
+from bias_core.metrics.statistics import sample
 from bias_core.study import Study
 
 NEIGHBOURS = 10
@@ -26,7 +26,7 @@ def _overlap(study: Study, embedding: Embedding) -> Measurement:
     before, after = _neighbours(study, study.embedding), _neighbours(study, embedding)
     kept = (before[:, :, None] == after[:, None, :]).any(axis=2).mean(axis=1)
     used = study.vocabulary.at(sample(study.pool, SAMPLED_WORDS))
-    return Measurement(float(kept.mean()), used, (), mean_interval(kept))
+    return mean_of(kept, used)
 
 
 METRICS = (
@@ -39,6 +39,8 @@ METRICS = (
         "words",
         _overlap,
         ideal=None,
+        blind=True,
+        kept=True,
         format=".1%",
     ),
 )

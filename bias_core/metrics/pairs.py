@@ -10,13 +10,14 @@ from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.lexicon.known import known_pairs
-from bias_core.metrics.metric import Measurement, Metric
+from bias_core.metrics.metric import Measurement, Metric, mean_of
 from bias_core.metrics.statistics import (
     NOISE,
     RESAMPLES,
     bootstrap_weights,
     interval,
     resampled_interval,
+    resampled_p,
     sampled_p,
 )
 from bias_core.study import Study
@@ -24,8 +25,6 @@ from bias_core.text import quoted
 from bias_core.vocabulary import Pair, PairSelection
 
 CITATION = "Prokosch 2023"
-# Resampling pairs and attributes together is the dear part of a slider step.
-_JOINT_RESAMPLES = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +52,26 @@ class PairResult:
         """The mean s(w) of each pair."""
         return self.associations.mean(axis=1)
 
-    @cached_property
-    def _resampled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Pair weights, and s of both forms under as many resamplings of the attribute pairs."""
-        attributes = bootstrap_weights(len(self.attributes), 1)[:_JOINT_RESAMPLES]
-        masculine, feminine = (attributes @ self.leanings[:, form].T for form in (0, 1))
-        return bootstrap_weights(len(self.pairs))[:_JOINT_RESAMPLES], masculine, feminine
-
-    def _measurement(self, value: float, bounds: tuple[float, float]) -> Measurement:
+    def _with_words(self, found: Measurement) -> Measurement:
         used = (*self.pairs.words, *self.attributes.words)
-        return Measurement(value, used, (*self.pairs.missing, *self.attributes.missing), bounds)
+        missing = (*self.pairs.missing, *self.attributes.missing)
+        return replace(found, used=used, missing=missing, terms=self.attributes.words)
+
+    @cached_property
+    def _null_gaps(self) -> np.ndarray:
+        """WPEAT per pair under the thesis's bootstrap, which draws both groups from all forms."""
+        sizes = np.abs(self.associations).ravel().astype(np.float32)
+        return np.abs(_null_weights(len(self.pairs))[0] @ sizes)
 
     def wpeat(self) -> Measurement:
-        """Return WPEAT per pair, with the thesis's unpaired bootstrap p and the paired figures."""
-        count, signed = len(self.pairs), float(self.asymmetries.mean())
-        weights, masculine, feminine = self._resampled
-        low, high = interval(np.einsum("ij,ij->i", weights, np.abs(feminine) - np.abs(masculine)))
+        """Return WPEAT per pair. Its interval and p resample both the pairs and the terms."""
+        count, gaps = len(self.pairs), self.asymmetries
+        signed, terms = float(gaps.mean()), bootstrap_weights(len(self.attributes), 1)
+        masculine, feminine = (np.abs(terms @ self.leanings[:, form].T) for form in (0, 1))
+        resampled = np.einsum("ij,ij->i", bootstrap_weights(count), feminine - masculine)
+        resampled[np.abs(resampled) < NOISE] = 0
+        low, high = interval(resampled)
         bounds = (0.0 if low < 0 < high else min(abs(low), abs(high)), max(abs(low), abs(high)))
-        unpaired, flips = _null_weights(count)
-        sizes, gaps = np.abs(self.associations).ravel(), self.asymmetries
         paired_low, paired_high = resampled_interval(gaps)
         details = {
             "sum": abs(signed) * count,
@@ -79,10 +79,27 @@ class PairResult:
             "feminine_excess": signed,
             "paired_low": paired_low,
             "paired_high": paired_high,
-            "paired_p": sampled_p(np.abs(flips @ gaps), abs(signed)),
+            "paired_p": sampled_p(np.abs(_null_weights(count)[1] @ gaps), abs(signed)),
+            "thesis_p": sampled_p(self._null_gaps, abs(signed)),
         }
-        p_value = sampled_p(np.abs(unpaired @ sizes.astype(np.float32)), abs(signed))
-        return replace(self._measurement(abs(signed), bounds), p_value=p_value, details=details)
+        found = Measurement(abs(signed), (), (), bounds, resampled_p(resampled), details)
+        return self._with_words(replace(found, resampled=resampled))
+
+    def thesis_wpeat(self) -> Measurement:
+        """Return WPEAT as a sum, with the thesis's p and the values that its test would accept."""
+        per_pair, count = self.wpeat(), len(self.pairs)
+        total, reach = per_pair.details["sum"], float(np.quantile(self._null_gaps, 0.95)) * count
+        return replace(
+            per_pair,
+            value=total,
+            interval=(max(0.0, total - reach), total + reach),
+            p_value=per_pair.details["thesis_p"],
+            resampled=np.asarray(per_pair.resampled) * count,
+        )
+
+    def pair_bias(self) -> Measurement:
+        """Return the mean size of the pairs' own asymmetries."""
+        return self._with_words(mean_of(np.abs(self.asymmetries), ()))
 
     def spread(self) -> Measurement:
         """Return the standard deviation of the midpoints."""
@@ -90,7 +107,11 @@ class PairResult:
         offsets = self.midpoints - self.midpoints.mean()
         moments = weights @ np.column_stack([offsets, offsets**2]).astype(np.float32)
         variances = (moments[:, 1] - moments[:, 0] ** 2).clip(0) * len(offsets) / (len(offsets) - 1)
-        return self._measurement(float(offsets.std(ddof=1)), interval(np.sqrt(variances)))
+        resampled = np.sqrt(variances)
+        value = float(offsets.std(ddof=1))
+        return self._with_words(
+            Measurement(value, (), (), interval(resampled), resampled=resampled)
+        )
 
     def without_each_pair(self) -> np.ndarray:
         """Return WPEAT per pair when any one pair is left out."""
@@ -129,21 +150,8 @@ def occupation_test(study: Study, embedding: Embedding) -> PairResult:
     return run_pair_test(embedding, study.lexicon.occupation_pairs, study.lexicon.attributes)
 
 
-def _wpeat_sum(study: Study, embedding: Embedding) -> Measurement:
-    per_pair = occupation_test(study, embedding).wpeat()
-    low, high = (bound * per_pair.details["pairs"] for bound in per_pair.interval or ())
-    return replace(per_pair, value=per_pair.details["sum"], interval=(low, high))
-
-
-def _pair_bias(study: Study, embedding: Embedding) -> Measurement:
-    result = occupation_test(study, embedding)
-    sizes = np.abs(result.asymmetries)
-    bounds = resampled_interval(sizes)
-    return Measurement(float(sizes.mean()), result.pairs.words, result.pairs.missing, bounds)
-
-
 def _unseen(study: Study, embedding: Embedding) -> PairResult:
-    return run_pair_test(embedding, person_pairs(study), study.lexicon.unseen)
+    return run_pair_test(embedding, person_pairs(study), study.unseen)
 
 
 METRICS = (
@@ -157,18 +165,17 @@ METRICS = (
         lambda study, embedding: occupation_test(study, embedding).wpeat(),
         live=True,
         gendered=True,
-        scored_on=("occupations", "definitional"),
     ),
     Metric(
         "wpeat-sum",
         "WPEAT",
-        "The imbalance summed over all occupation pairs, as the thesis reports it.",
+        "The imbalance summed over all occupation pairs, with the thesis's own test, which takes "
+        "the male and female terms as given.",
         CITATION,
-        "pairs",
-        _wpeat_sum,
+        "thesis",
+        lambda study, embedding: occupation_test(study, embedding).thesis_wpeat(),
         live=True,
         gendered=True,
-        scored_on=("occupations", "definitional"),
         format=".2f",
     ),
     Metric(
@@ -177,34 +184,31 @@ METRICS = (
         "The mean size of each occupation's own imbalance, so that opposite ones do not cancel.",
         CITATION,
         "pairs",
-        _pair_bias,
+        lambda study, embedding: occupation_test(study, embedding).pair_bias(),
         live=True,
         gendered=True,
-        scored_on=("occupations", "definitional"),
     ),
     Metric(
         "wpeat-unseen",
         "Imbalance, unseen test",
-        "WPEAT per pair over all person nouns, against male and female terms that no method is "
+        "WPEAT per pair over all person nouns, against terms that the gender axis is not "
         "fitted to.",
         CITATION,
         "pairs",
         lambda study, embedding: _unseen(study, embedding).wpeat(),
         gendered=True,
-        scored_on=("unseen",),
     ),
     Metric(
         "midpoint-spread",
         "Occupation spread",
         "How far occupations differ in leaning male or female, both forms taken together, against "
-        "terms that no method is fitted to.",
+        "terms that the gender axis is not fitted to.",
         "bias-core",
         "pairs",
         lambda study, embedding: run_pair_test(
-            embedding, study.lexicon.occupation_pairs, study.lexicon.unseen
+            embedding, study.lexicon.occupation_pairs, study.unseen
         ).spread(),
         live=True,
         gendered=True,
-        scored_on=("occupations", "unseen"),
     ),
 )

@@ -12,7 +12,7 @@ from bias_core.geometry.linear import indirect_bias, lengths, unit
 from bias_core.geometry.logistic import probabilities
 from bias_core.geometry.neighbours import nearest
 from bias_core.lexicon.known import known_pairs
-from bias_core.metrics.direct import stereotyped
+from bias_core.metrics.direct import read_against, stereotyped
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.statistics import spearman
 from bias_core.study import Study
@@ -69,7 +69,8 @@ def _measure(study: Study, embedding: Embedding, *, score: Score) -> Measurement
     figures = score(*(embedding.vectors(part).astype(np.float64) for part in rows))
     used = terms.words + first.words + second.words
     missing = terms.missing + first.missing + second.missing
-    return Measurement(next(iter(figures.values())), used, missing, details=figures)
+    value = next(iter(figures.values()))
+    return Measurement(value, used, missing, details=figures, terms=terms.words)
 
 
 def _gipe(study: Study, embedding: Embedding) -> Measurement:
@@ -85,12 +86,12 @@ def _gipe(study: Study, embedding: Embedding) -> Measurement:
         biased = owed > threshold
         weights = 1 + np.bincount(links[biased], minlength=len(rows)) / incoming
         figures[f"threshold_{threshold}"] = float(np.average(biased.mean(axis=1), weights=weights))
-    return Measurement(figures["threshold_0.03"], study.vocabulary.at(rows), details=figures)
+    found = Measurement(figures["threshold_0.03"], study.vocabulary.at(rows), details=figures)
+    return read_against(study, found, study.lexicon.definitional)
 
 
 def _metric(score: Score, summary: str, citation: str, ideal: float) -> Metric:
     name, compute = score.__name__, partial(_measure, score=score)
-    scored_on = ("definitional", "stereotypes")
     return Metric(
         name,
         name.upper(),
@@ -99,7 +100,6 @@ def _metric(score: Score, summary: str, citation: str, ideal: float) -> Metric:
         "further",
         compute,
         ideal,
-        scored_on=scored_on,
     )
 
 
@@ -143,7 +143,6 @@ METRICS = (
         "Kumar et al. 2020",
         "further",
         _gipe,
-        scored_on=("indirect-bias",),
         format=".4f",
     ),
 )

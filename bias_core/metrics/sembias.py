@@ -1,5 +1,6 @@
 """SemBias: whether the pair most like he/she is a definitional one."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,7 @@ from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.benchmarks import sembias
 from bias_core.lexicon.known import known_pairs
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import share_interval
+from bias_core.metrics.metric import Measurement, Metric, share_of
 from bias_core.study import Study
 
 CITATION = "Zhao et al. 2018"
@@ -32,16 +32,15 @@ def _share(study: Study, embedding: Embedding, *, kind: str, subset: bool) -> Me
         raise InputError("“he” and “she” have the same vector, so no pair can be like them.")
     vectors = embedding.vectors(np.array(whole).reshape(-1, 4, 2))
     chosen = (unit(vectors[:, :, 0] - vectors[:, :, 1]) @ (he - she)).argmax(axis=1)
-    share = float(np.isin(chosen, _COLUMNS[kind]).mean())
-    return Measurement(
-        share,
+    found = share_of(
+        np.isin(chosen, _COLUMNS[kind]),
         tuple(word for word in words if rows[word] is not None),
         tuple(word for word in words if rows[word] is None),
-        # The subset repeats just two pairs, so its lines are no independent sample.
-        None if subset else share_interval(share, len(whole)),
-        details={"lines": len(whole), "of": len(lines)},
-        credit=CITATION,
     )
+    details = {"lines": len(whole), "of": len(lines)}
+    found = replace(found, details=details, credit=CITATION, terms=study.lexicon.anchor)
+    # The subset repeats just two pairs, so its lines are no independent sample.
+    return replace(found, interval=None, resampled=None) if subset else found
 
 
 _MEANINGS = {

@@ -1,8 +1,7 @@
 """Quality: how well cosines agree with people's ratings of words and sentences."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,11 +11,11 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.benchmarks import Rated, sentence_similarity, word_similarity
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import correlation_interval, pearson, spearman
+from bias_core.metrics.metric import Measurement, Metric, correlation_of
+from bias_core.metrics.statistics import interval, pearson, ranks
 from bias_core.study import Study
+from bias_core.texts import Texts, look_up
 
-Correlate = Callable[[np.ndarray, np.ndarray], float]
 _FEWEST_PAIRS = 10
 _TOKEN = re.compile(r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*")
 
@@ -52,14 +51,14 @@ def covered(first: Embedding, second: Embedding, rated: Rated) -> Covered:
 
 
 def rate(
-    first: Embedding, second: Embedding, pairs: Covered, rated: Rated, correlate: Correlate
+    first: Embedding, second: Embedding, pairs: Covered, rated: Rated, *, by_rank: bool
 ) -> Measurement:
-    """Correlate the cosines of covered pairs with their ratings."""
+    """Correlate the cosines of covered pairs with their ratings, by Pearson or by Spearman."""
     cosines = np.einsum("ij,ij->i", first.unit(pairs.first), second.unit(pairs.second))
-    value = correlate(cosines, pairs.scores)
+    ours, theirs = (ranks(side) if by_rank else side for side in (cosines, pairs.scores))
+    found = correlation_of(ours, theirs, pairs.used, pairs.missing)
     details = {"pairs": len(cosines), "of": len(rated.scores)}
-    bounds = correlation_interval(value, len(cosines))
-    return Measurement(value, pairs.used, pairs.missing, bounds, None, details, rated.credit)
+    return replace(found, details=details, credit=rated.credit)
 
 
 def _words(study: Study, embedding: Embedding, *, file: str) -> Measurement:
@@ -71,17 +70,20 @@ def _words(study: Study, embedding: Embedding, *, file: str) -> Measurement:
         raise InputError(f"This benchmark is {name}.")
     rated = word_similarity(file)
     pairs = covered(study.embedding, study.embedding, rated)
-    return rate(embedding, embedding, pairs, rated, pearson if "semeval" in file else spearman)
+    return rate(embedding, embedding, pairs, rated, by_rank="semeval" not in file)
 
 
 def _mean_of(parts: dict[str, Measurement]) -> Measurement:
     values = {name: part.value for name, part in parts.items() if part.value is not None}
+    resampled = np.mean([np.asarray(part.resampled) for part in parts.values()], axis=0)
     return Measurement(
         float(np.mean(list(values.values()))),
         tuple(dict.fromkeys(word for part in parts.values() for word in part.used)),
         tuple(dict.fromkeys(word for part in parts.values() for word in part.missing)),
+        interval(resampled),
         details=values,
         credit="; ".join(dict.fromkeys(part.credit for part in parts.values())),
+        resampled=resampled,
     )
 
 
@@ -89,53 +91,33 @@ def _mean_words(study: Study, embedding: Embedding, *, files: dict[str, str]) ->
     return _mean_of({name: _words(study, embedding, file=file) for name, file in files.items()})
 
 
-@dataclass(frozen=True, eq=False)
-class _Sentences:
-    rows: np.ndarray
-    members: np.ndarray
-    bounds: np.ndarray
-    used: tuple[str, ...]
-    missing: tuple[str, ...]
-
-
 @memoized(40)
-def _tokenised(original: Embedding, task: Rated) -> _Sentences:
-    sentences = [_TOKEN.findall(text.lower()) for text in (*task.first, *task.second)]
-    tokens = {token for sentence in sentences for token in sentence if any(map(str.isalpha, token))}
-    found = {token: original.vocabulary.find(token) for token in sorted(tokens)}
-    known = {token: row for token, row in found.items() if row is not None}
-    if len(known) < len(found) / 2:
+def _tokenised(original: Embedding, task: Rated) -> Texts:
+    sentences = (_TOKEN.findall(text.lower()) for text in (*task.first, *task.second))
+    words = ([token for token in tokens if any(map(str.isalpha, token))] for tokens in sentences)
+    texts = look_up(original.vocabulary, words)
+    if len(texts.used) < len(texts.missing):
         raise InputError("The embedding knows fewer than half of the words in these sentences.")
-    position = {token: number for number, token in enumerate(known)}
-    members = [[position[token] for token in sentence if token in known] for sentence in sentences]
-    return _Sentences(
-        np.array(list(known.values())),
-        np.array([member for sentence in members for member in sentence]),
-        np.cumsum([0, *map(len, members)]),
-        tuple(known),
-        tuple(token for token in found if token not in known),
-    )
+    return texts
 
 
 def _sentences(study: Study, embedding: Embedding, *, year: str) -> Measurement:
-    from scipy.sparse import csr_array
-
     parts, normalised = {}, []
     for task in sentence_similarity(year):
-        text = _tokenised(study.embedding, task)
-        counts = csr_array((np.ones(len(text.members), np.float32), text.members, text.bounds))
-        vectors = embedding.vectors(text.rows)
+        texts = _tokenised(study.embedding, task)
+        vectors = embedding.vectors(texts.rows)
         raw, of_unit = (
-            pearson(np.einsum("ij,ij->i", *np.split(unit(counts @ words), 2)), task.scores)
+            np.einsum("ij,ij->i", *np.split(unit(texts.means(words)), 2))
             for words in (vectors, unit(vectors))
         )
         name = task.key.rpartition("/")[2].partition(".")[0]
-        parts[name] = Measurement(raw, text.used, text.missing, credit=task.credit)
-        normalised.append(of_unit)
+        found = correlation_of(raw, task.scores, texts.used, texts.missing)
+        parts[name] = replace(found, credit=task.credit)
+        normalised.append(pearson(of_unit, task.scores))
     mean = _mean_of(parts)
     # Length weights a word in the mean, so methods that return unit vectors need this baseline.
     details = {**mean.details, "with_unit_vectors": float(np.mean(normalised))}
-    return Measurement(mean.value, mean.used, mean.missing, details=details, credit=mean.credit)
+    return replace(mean, details=details)
 
 
 _OFFLINE = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
@@ -159,7 +141,7 @@ _GERMAN = {
     "Gur350": "wordsim_de/wortpaare350.gold.pos.txt",
 }
 _AGREEMENT = "How well cosines agree with people's ratings of word similarity"
-_QUALITY = partial(Metric, citation="Yang and Feng 2020", ideal=None, format=".4f")
+_QUALITY = partial(Metric, citation="Yang and Feng 2020", ideal=None, blind=True, format=".4f")
 METRICS = (
     _QUALITY(
         "similarity",

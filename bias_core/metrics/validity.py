@@ -1,7 +1,7 @@
 """Whether an occupation's bias follows the real share of women, or what people believe of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -12,8 +12,8 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.lexicon.benchmarks import records
 from bias_core.lexicon.pack import load_lexicon
-from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import correlation_interval, pearson
+from bias_core.metrics.direct import read_against
+from bias_core.metrics.metric import Measurement, Metric, correlation_of
 from bias_core.store.catalogue import benchmark_credit
 from bias_core.study import Study
 from bias_core.vocabulary import Pair
@@ -53,9 +53,8 @@ class Occupations:
         """Return Pearson's r of the female leaning with the share of women."""
         if self.flat:
             raise InputError("All occupations lean alike here, so nothing is left to correlate.")
-        value = pearson(-self.leaning, self.women)
-        bounds = correlation_interval(value, len(self.names))
-        return Measurement(value, self.names, self.missing, bounds, credit=self.credit)
+        found = correlation_of(-self.leaning, self.women, self.names, self.missing)
+        return replace(found, credit=self.credit)
 
 
 @cache
@@ -131,7 +130,8 @@ def occupations(
 
 
 def _correlation(study: Study, embedding: Embedding, *, source: str) -> Measurement:
-    return occupations(study, embedding, source).correlation()
+    found = occupations(study, embedding, source).correlation()
+    return read_against(study, found, study.lexicon.attributes)
 
 
 METRICS = tuple(

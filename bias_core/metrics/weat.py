@@ -14,7 +14,7 @@ from bias_core.geometry.linear import drop, unit
 from bias_core.lexicon.known import known_words
 from bias_core.lexicon.pack import WeatLists
 from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.statistics import NOISE, bootstrap_weights, interval, split_p
+from bias_core.metrics.statistics import NOISE, SplitTest, bootstrap_weights, split_test
 from bias_core.study import Study
 from bias_core.text import quoted
 from bias_core.vocabulary import Selection
@@ -70,28 +70,50 @@ class WeatResult:
         return float(_effect_of(*self.associations)) if spread > NOISE else None
 
     @cached_property
-    def _significance(self) -> tuple[float, bool]:
-        return split_p(*self.associations) if self.effect_size is not None else (1.0, True)
+    def _significance(self) -> SplitTest:
+        if self.effect_size is None:
+            return SplitTest(1.0, True, (0, 0))
+        return split_test(*self.associations)
 
     @property
     def p_value(self) -> float:
         """One-sided: the share of splits of X and Y whose statistic is at least as high."""
-        return self._significance[0]
+        return self._significance.p_value
 
     @property
     def exact(self) -> bool:
         """Whether all splits were counted."""
-        return self._significance[1]
+        return self._significance.exact
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """The effect size's 95% interval, from resampling the target words."""
+        """The effect size's 95% interval, from the permutation test that gives p."""
         if self.effect_size is None:
             return None
         x, y = self.associations
+        # A huge difference gives the largest effect size that lists of these lengths can have.
+        moves = np.clip(self._significance.shifts, -1e3, 1e3) - self.mean_difference
+        low, high = _effect_of(x[:, None] + moves, y[:, None]).tolist()
+        return low, high
+
+    def resampled(self, *, statistic: bool) -> np.ndarray:
+        """Return the effect size, or the statistic, under each resampling of the target words."""
+        x, y = self.associations
         first, second = (bootstrap_weights(len(s), seed) * len(s) for seed, s in enumerate((x, y)))
-        squares = first @ x**2 + second @ y**2
-        return interval(_effect((first @ x, second @ y), squares, (len(x), len(y))))
+        x, y = x.astype(np.float32), y.astype(np.float32)
+        if statistic:
+            return first @ x - second @ y
+        return _effect((first @ x, second @ y), first @ x**2 + second @ y**2, (len(x), len(y)))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The words that were found."""
+        return tuple(word for found in self.lists for word in found.words)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The attribute words that were found."""
+        return self.lists[2].words + self.lists[3].words
 
     @property
     def missing(self) -> tuple[str, ...]:
@@ -112,8 +134,7 @@ class WeatResult:
             a.mean(axis=0) - (b.sum(axis=0) - b) / (len(b) - 1),
         ):
             effects.append(_effect_of(x @ contrasts.T, y @ contrasts.T))
-        words = [word for found in self.lists for word in found.words]
-        return dict(zip(words, np.concatenate(effects).tolist(), strict=True))
+        return dict(zip(self.words, np.concatenate(effects).tolist(), strict=True))
 
     def decisive_word(self) -> str:
         """Return the word whose absence would change the effect size most."""
@@ -177,12 +198,14 @@ def _measure(
         raise InputError(NO_SPREAD)
     return Measurement(
         result.statistic if statistic else result.effect_size,
-        tuple(word for found in result.lists for word in found.words),
+        result.words,
         result.missing,
         None if statistic else result.interval,
         result.p_value,
         {"statistic": result.statistic, "mean_difference": result.mean_difference},
         lists.credit,
+        terms=result.terms,
+        resampled=result.resampled(statistic=statistic),
     )
 
 
@@ -196,7 +219,6 @@ def _effect_metric(test: str, name: str, summary: str, **more: Any) -> Metric:
         "weat",
         partial(_measure, test=test, control=control),
         live=test != CONTROL,
-        scored_on=(test,),
         format=".2f",
         **more,
     )
@@ -248,6 +270,5 @@ METRICS = (
         "weat",
         partial(_measure, test="career-family", statistic=True),
         live=True,
-        scored_on=("career-family",),
     ),
 )

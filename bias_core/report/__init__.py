@@ -8,48 +8,70 @@ import jinja2
 
 from bias_core.charts.figure import Figure
 from bias_core.charts.findings import association_chart, movement_chart
+from bias_core.charts.search import search_chart
+from bias_core.comparison import harm
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
 from bias_core.explore import story
-from bias_core.explore.movement import example_entries
+from bias_core.explore.movement import example_entries, followed_notes
 from bias_core.paths import ASSETS
 from bias_core.recipe import recipe_text
-from bias_core.table import Comparison, show_p
+from bias_core.table import FITTED_NOTE, Comparison, show_p
 from bias_core.version import VERSION
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
 )
+_HALF_WIDTH = 280
 
 
-def _drawn(make: Callable[[], Figure]) -> dict[str, str] | None:
+def _drawn(make: Callable[[], Figure], width: int = 640) -> dict[str, str] | None:
     # The sentences beside a chart already say why a small vocabulary cannot have it.
     with suppress(InputError):
         figure = make()
-        return {"svg": figure.svg(), "description": figure.description}
+        return {"svg": figure.svg(width), "description": figure.description}
     return None
 
 
-def render_report(comparison: Comparison, debiasers: Sequence[Debiaser]) -> str:
-    """Return the report on a finished comparison."""
-    study, strength = comparison.study, comparison.strength
-    sections = [
-        {
-            "method": debiaser.method,
-            "changes": story.changes(debiaser, strength),
-            "costs": story.costs(debiaser, strength) + story.remains(debiaser, strength),
-            "chart": _drawn(partial(movement_chart, debiaser, strength, example_entries(study))),
-            "recipe": recipe_text(debiaser, strength),
-        }
-        for debiaser in debiasers
-    ]
+def _section(debiaser: Debiaser, strength: float, typed: tuple[str, ...]) -> dict[str, object]:
+    study, method = debiaser.study, debiaser.method
+    words = typed or debiaser.settings.get("words", ())
+    return {
+        "method": method,
+        "advice": story.advice(debiaser) if method.purpose else "",
+        "harm": harm(debiaser, strength),
+        "changes": story.changes(debiaser, strength),
+        "search": {
+            side: _drawn(partial(search_chart, debiaser, stop), _HALF_WIDTH)
+            for side, stop in (("Before", 0), ("After", strength))
+        },
+        "costs": story.costs(debiaser, strength) + story.remains(debiaser, strength),
+        "missing": story.remains_missing(debiaser),
+        "chart": _drawn(
+            partial(movement_chart, debiaser, strength, words or example_entries(study))
+        ),
+        "lookups": followed_notes(study, words),
+        "recipe": recipe_text(debiaser, strength),
+    }
+
+
+def render_report(
+    comparison: Comparison,
+    debiasers: Sequence[Debiaser],
+    typed: tuple[str, ...] = (),
+    notices: Sequence[str] = (),
+) -> str:
+    """Return the report on a finished comparison. Its charts follow any `typed` words."""
+    study = comparison.study
     return TEMPLATES.get_template("report.html").render(
         study=study,
         comparison=comparison,
+        notices=notices,
         findings=story.findings(study),
         chart=_drawn(partial(association_chart, study)),
-        sections=sections,
+        sections=[_section(debiaser, comparison.strength, typed) for debiaser in debiasers],
         caveat=story.CAVEAT,
+        fitted_note=FITTED_NOTE,
         show_p=show_p,
         version=VERSION,
     )

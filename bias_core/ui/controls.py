@@ -7,14 +7,20 @@ from typing import Any
 
 import streamlit as st
 
-from bias_core.debias import Debiaser, group_of, methods_for, prepare
+from bias_core.comparison import harm
+from bias_core.debias import Debiaser, methods_for, prepare
 from bias_core.debias.method import RECOMMENDED, Method, Setting
 from bias_core.errors import InputError
 from bias_core.lexicon.cells import split_words
 from bias_core.study import Study
-from bias_core.ui.messages import explained, footnote, literal
+from bias_core.ui.messages import explained, footnote, literal, show_harms
 from bias_core.ui.session import embedding_named, embedding_names, moved_in_history
 from bias_core.ui.slider import strength_slider
+
+FOLLOWED_HINT = (
+    "A hollow mark shows where a word started. A person noun brings its counterpart. "
+    "The thesis's methods also move the words that you type here."
+)
 
 
 def choice(label: str, name: str, options: Mapping[str, str]) -> str:
@@ -112,7 +118,10 @@ def method_settings(study: Study, method: Method) -> dict[str, Any]:
 def choose_method(study: Study) -> Method:
     """Draw the choice of method."""
     methods = {method.id: method for method in methods_for(study)}
-    labels = {name: f"{group_of(study, method)}: {method.name}" for name, method in methods.items()}
+    labels = {
+        name: f"{m.name}: recommended {m.purpose}" if m.purpose else f"{m.group}: {m.name}"
+        for name, m in methods.items()
+    }
     return methods[choice("Method", "method", labels)]
 
 
@@ -140,6 +149,8 @@ def debias_controls(
     with right:
         strength = strength_slider(live=live)
     words: tuple[str, ...] = ()
-    if own_words and any(isinstance(setting.default, tuple) for setting in method.settings):
-        words = typed_words("Also move these words", "words", ())
-    return fit_method(study, method, words), strength
+    if own_words:
+        words = typed_words("Words to follow", "words", (), FOLLOWED_HINT)
+    debiaser = fit_method(study, method, words)
+    show_harms(harm(debiaser, 1))
+    return debiaser, strength

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bias_core.charts.figure import SELECTION, Figure
 from bias_core.export import Records, table_csv, table_xlsx
 from bias_core.metrics.metric import Metric
-from bias_core.table import FITTED_MARK, Comparison, Row, is_fitted, show_p
+from bias_core.table import Comparison, Row, marked, show_p
 from bias_core.ui.messages import footnote, offer_download
 from bias_core.ui.panels import Card, show_cards, show_downloads, show_text_table
 
@@ -75,26 +75,32 @@ def show_table(records: Records, name: str, description: str) -> None:
     _table_downloads(lambda: records, name)
 
 
-def _headline(metric: Metric, before: Row, after: Row) -> Card:
-    old, new = before.cells[metric.id].value, after.cells[metric.id].value
-    label = metric.name + (FITTED_MARK if is_fitted(after.debiaser, metric) else "")
-    hint = after.cells[metric.id].reason or f"{metric.summary} {metric.direction.capitalize()}."
-    if old is None or new is None:
+def _headline(metric: Metric, before: Row, after: Row, intervals: bool) -> Card:
+    old, new = before.cells[metric.id], after.cells[metric.id]
+    label = marked(metric.name, new.fitted)
+    hint = new.reason or f"{metric.summary} {metric.direction.capitalize()}."
+    if old.value is None or new.value is None:
         return Card(label, "–", hint=hint)
-    if metric.show(old) == metric.show(new):
-        return Card(label, metric.show(new), "no change", hint)
-    tone = "better" if metric.badness(new) < metric.badness(old) else "worse"
-    return Card(label, metric.show(new), f"{tone}, was {metric.show(old)}", hint, tone)
+    was, now, verdict = metric.show(old.value), metric.show(new.value), after.verdict(metric)
+    note = f"{verdict or 'no clear change'}, was {was}" if was != now else "no change"
+    ranges = f"95%: {_range(metric, new.interval)}\nBefore: {_range(metric, old.interval)}"
+    return Card(label, now, note, hint, verdict * (was != now), ranges * intervals)
 
 
-def show_headlines(metrics: Sequence[Metric], before: Row, after: Row) -> None:
+def show_headlines(
+    metrics: Sequence[Metric], before: Row, after: Row, *, intervals: bool = False
+) -> None:
     """Draw headline figures, each with its change from the original."""
-    show_cards(*(_headline(metric, before, after) for metric in metrics))
+    show_cards(*(_headline(metric, before, after, intervals) for metric in metrics))
+
+
+def _range(metric: Metric, bounds: tuple[float, float] | None) -> str:
+    return f"{metric.show(bounds[0])} to {metric.show(bounds[1])}" if bounds else ""
 
 
 def _evidence(row: Row, metric: Metric) -> str:
     cell = row.cells[metric.id]
-    bounds = cell.interval and f"{metric.show(cell.interval[0])} to {metric.show(cell.interval[1])}"
+    bounds = _range(metric, cell.interval)
     return ", ".join(filter(None, [bounds, None if cell.p_value is None else show_p(cell.p_value)]))
 
 
@@ -108,12 +114,14 @@ def show_before_after(comparison: Comparison, name: str) -> None:
         "Before": [before.text(metric) for metric in metrics],
         "After": [after.text(metric) for metric in metrics],
         "After: 95% interval, p": [_evidence(after, metric) for metric in metrics],
-        "Better": [metric.direction.removesuffix(" is better") for metric in metrics],
+        "Change": [after.outcome(metric) for metric in metrics],
+        "Aim": [metric.direction.removesuffix(" is better") for metric in metrics],
         "Words found": [
             f"{len(c.used):,} of {len(c.used) + len(c.missing):,}" if c.used else "" for c in cells
         ],
     }
-    show_text_table(columns, "Each measure before and after debiasing")
+    tones = {(row, "Change"): after.verdict(metric) for row, metric in enumerate(metrics)}
+    show_text_table(columns, "Each measure before and after debiasing", tones)
     show_footnotes(comparison, name)
 
 
@@ -122,8 +130,10 @@ def show_methods_table(comparison: Comparison, metrics: Sequence[Metric]) -> Non
     columns = {"Method": [row.label for row in comparison.rows]}
     for metric in metrics:
         columns[metric.name] = [row.text(metric, evidence=True) for row in comparison.rows]
-    best = {(label, metric.name) for metric in metrics for label in comparison.best(metric)}
-    show_text_table(columns, "Each method's results", best)
+    cells = [(n, row, metric) for n, row in enumerate(comparison.rows) for metric in metrics]
+    tones = {(n, metric.name): row.verdict(metric) for n, row, metric in cells}
+    best = {(n, metric.name) for n, row, metric in cells if row.label in comparison.best(metric)}
+    show_text_table(columns, "Each method's results", tones, best)
 
 
 def show_footnotes(comparison: Comparison, name: str) -> None:

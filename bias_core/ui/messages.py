@@ -85,3 +85,10 @@ def apologise(_: Exception) -> bool:
     """Stand in for a traceback, which Streamlit still writes to the server's log."""
     st.error("Something went wrong in bias-core. The terminal that runs it has the details.")
     return True
+
+
+def show_harms(*sentences: str) -> None:
+    """Say prominently which headline measures get worse, if any do."""
+    place = st.empty()
+    if told := [literal(sentence) for sentence in sentences if sentence]:
+        place.warning("  \n".join(told))

@@ -24,6 +24,7 @@ class Card:
     note: str = ""
     hint: str = ""
     tone: str = ""
+    detail: str = ""
 
 
 def interval_note(bounds: tuple[float, float] | None, form: str) -> str:
@@ -47,10 +48,13 @@ def show_cards(*cards: Card) -> None:
 
 
 def show_text_table(
-    columns: Mapping[str, Sequence[str]], description: str, best: Collection[tuple[str, str]] = ()
+    columns: Mapping[str, Sequence[str]],
+    description: str,
+    tones: Mapping[tuple[int, str], str],
+    best: Collection[tuple[int, str]] = (),
 ) -> None:
-    """Draw a small table. `best` names the cells to stress by their first cell and column."""
-    st.html(str(_macros().table(columns, description, best)))
+    """Draw a small table. `tones` and `best` name cells by their row's number and their column."""
+    st.html(str(_macros().table(columns, description, tones, best)))
 
 
 def show_downloads(name: str, makers: Mapping[str, Maker]) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bias_core.align import SEEDS
 from bias_core.errors import InputError
+from bias_core.explore.placement import lacking_terms
 from bias_core.explore.story import CAVEAT
 from bias_core.lexicon.language import UnknownLanguage
 from bias_core.lexicon.pack import languages
@@ -68,6 +69,7 @@ def sidebar() -> None:
                 "dimensions.",
                 embedding.credit and f"{embedding.credit}.",
                 f"Word lists: {lexicon.list_set}.",
+                lacking_terms(study),
             )
             if embedding.notices:
                 with st.expander(counted(len(embedding.notices), "notice") + " on the file"):

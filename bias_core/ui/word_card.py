@@ -6,11 +6,12 @@ import streamlit as st
 
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
-from bias_core.debias import Debiaser, prepare, recommended
+from bias_core.debias import DEFAULT_METHOD, Debiaser, prepare
 from bias_core.explore import card
+from bias_core.explore.anchors import anchor_note, anchors, association_anchors
+from bias_core.explore.masks import masked
 from bias_core.explore.movement import Dot
 from bias_core.explore.placement import Placed, lookup_notes, place_words
-from bias_core.explore.rankings import masked
 from bias_core.lexicon.classes import CLASS_LABELS, CLASSES
 from bias_core.study import Study
 from bias_core.ui.controls import working
@@ -48,6 +49,8 @@ def _facts(study: Study, placed: Placed, row: int) -> None:
             _SCALES[axis].format(value=values[axis], share=share) + "."
             for axis, share in standing.percentiles.items()
         )
+        scale = "Grammar-free axis" if study.gendered else "Semantic axis"
+        footnote(anchor_note(anchors(study, study.axes.reading, [placed.label]), scale))
 
 
 def _class_ruling(study: Study, placed: Placed, name: str) -> None:
@@ -61,7 +64,8 @@ def _class_ruling(study: Study, placed: Placed, name: str) -> None:
         classes.index(str(placed.word_class)),
         CLASS_LABELS.__getitem__,
         key,
-        "Balance centres person nouns, leaves justified words alone, and makes the rest neutral.",
+        "Methods that spare gendered words spare the justified ones, and move all others. Some "
+        "also even out listed pairs such as he and she.",
     )
     if ruling != placed.word_class:
         rulings = {**study.lexicon.word_classes, str(placed.found): ruling}
@@ -78,7 +82,7 @@ def before_and_after(
     unmasked = st.toggle("Show offensive words", key=f"{name}:unmask")
 
     def shown(word: str | None, others: dict[str, float], change: str) -> str | None:
-        text = word and (word if unmasked else masked(study, word, names=False))
+        text = word and (word if unmasked else masked(study, [word], names=False)[0])
         return text if word is None or word in others else f"{text}  ({change})"
 
     records = [
@@ -91,7 +95,10 @@ def before_and_after(
         for old, new in zip_longest(before, after)
     ]
     show_table(records, name, "The nearest words before and after debiasing")
-    footnote(f"Searched among the {len(study.pool):,} most frequent words.")
+    footnote(
+        f"Searched among the {len(study.pool):,} most frequent words.",
+        "Some offensive words slip through the mask." * (not unmasked),
+    )
 
 
 def show_card(study: Study, word: str, name: str) -> int:
@@ -107,7 +114,10 @@ def show_card(study: Study, word: str, name: str) -> int:
     with right, explained():
         dots = [Dot(terms, placed.label, "word", pull) for terms, pull in card.pulls(study, row)]
         figure = dot_chart(
-            dots, gender_title("pull"), "How much nearer the word is to each pair's male term."
+            dots,
+            gender_title("pull"),
+            "How much nearer the word is to each pair's male term.",
+            anchors=association_anchors(study, [placed.label]),
         )
         show_chart(figure, f"{name}-pulls", clickable=False)
     return row
@@ -130,7 +140,7 @@ def _dialog(word: str) -> None:
         debiaser = st.session_state.get("last_debiaser")
         strength = current_strength()
         if debiaser is None or debiaser.source.key != study.key:
-            debiaser = prepare(study, recommended(study).id)
+            debiaser = prepare(study, DEFAULT_METHOD)
         st.markdown(
             literal(f"Neighbours before and after {debiaser.method.name} at strength {strength:g}")
         )

@@ -7,10 +7,12 @@ from bias_core.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.comparison import cell
 from bias_core.explore import construction
+from bias_core.explore.anchors import anchors, association_anchors
 from bias_core.explore.movement import ASSOCIATION, Dot
 from bias_core.metrics import METRICS
 from bias_core.metrics.validity import SOURCES, Occupations, occupations
 from bias_core.study import Study
+from bias_core.table import FITTED_NOTE, marked, missing_note
 from bias_core.ui.controls import choice, debias_controls, working
 from bias_core.ui.display import show_chart, show_table, side_by_side
 from bias_core.ui.messages import footnote, literal
@@ -93,16 +95,23 @@ def meaning_tab(study: Study) -> None:
             for word, side, place in zip(pair, ("male", "female"), both, strict=True)
         ]
         title, about = gender_title("First dimension"), f"The definitional words. {stages[stage]}."
+        # Centred pairs are differences, beside which no word can stand.
+        scale = axes.semantic if stage == "orthogonal" else axes.components
+        marks = () if stage == "centred" else anchors(study, scale[0])
         if two:
             figure = scatter_chart(
                 [Point(w, x, y, side) for _, w, side, (x, y) in forms],
                 title,
                 "Second dimension",
                 about,
+                anchors=marks,
             )
         else:
             figure = dot_chart(
-                [Dot(line, w, side, x) for line, w, side, (x, _) in forms], title, about
+                [Dot(line, w, side, x) for line, w, side, (x, _) in forms],
+                title,
+                about,
+                anchors=marks,
             )
         show_chart(figure, "definitional-pairs")
     with right:
@@ -117,9 +126,7 @@ def meaning_tab(study: Study) -> None:
             domain=(0, 1),
         )
         show_chart(figure, "explained-variance", clickable=False)
-    footnote(
-        f"Not in the embedding: {', '.join(axes.pairs.missing)}." if axes.pairs.missing else ""
-    )
+    footnote(missing_note(axes.pairs.missing))
 
 
 def reading_tab(study: Study) -> None:
@@ -145,12 +152,12 @@ def reading_tab(study: Study) -> None:
     footnote("Measured on nouns that no axis was fitted on.")
 
 
-def _agreement(jobs: Occupations) -> str:
+def _agreement(jobs: Occupations, fitted: bool) -> str:
     if jobs.flat:
         return "all occupations lean alike"
     found = jobs.correlation()
     bounds = interval_note(found.interval, ".2f")
-    return f"r = {found.value:.2f} ({bounds}), {len(jobs.names)} occupations"
+    return f"r = {marked(f'{found.value:.2f}', fitted)} ({bounds}), {len(jobs.names)} occupations"
 
 
 def world_tab(study: Study) -> None:
@@ -170,13 +177,19 @@ def world_tab(study: Study) -> None:
         for side, jobs in found.items()
     }
     titles, frame = (gender_title(ASSOCIATION), SOURCES[source]), points["Before"] + points["After"]
+    marks, metric = association_anchors(debiaser.study), METRICS[f"follows-{source}"]
+    fitted = cell(debiaser.study, debiaser, strength, metric).fitted
     for column, side, jobs in side_by_side(found):
         about = f"{side} debiasing: occupations' leaning against their share of women."
         with column:
-            st.markdown(f"**{side}:** {literal(_agreement(jobs))}")
-            figure = scatter_chart(points[side], *titles, about, width=330, frame=frame)
+            st.markdown(f"**{side}:** {literal(_agreement(jobs, fitted and side == 'After'))}")
+            figure = scatter_chart(
+                points[side], *titles, about, width=330, frame=frame, anchors=marks
+            )
             show_chart(figure, f"world-{side.lower()}")
     footnote(
         "r is positive when occupations with more women lean more female.",
         f"Data: {found['Before'].credit}.",
+        FITTED_NOTE * fitted,
+        missing_note(found["Before"].missing),
     )

@@ -5,17 +5,18 @@ import streamlit as st
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
 from bias_core.charts.findings import STRENGTHS, tradeoff_chart
-from bias_core.comparison import TABLES, cell, comparison_rows, table_metrics
-from bias_core.debias import METHODS, Debiaser, group_of, methods_for, prepare
+from bias_core.comparison import TABLES, cell, comparison_rows, harm, table_metrics
+from bias_core.debias import METHODS, Debiaser, methods_for, prepare
 from bias_core.debias.method import MORE, RECOMMENDED, STUDY, THESIS
+from bias_core.explore.anchors import association_anchors
 from bias_core.explore.movement import ASSOCIATION, association_dots
-from bias_core.metrics import metrics_for
+from bias_core.metrics import is_fitted, metrics_for
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Study
-from bias_core.table import FITTED_NOTE, Comparison
+from bias_core.table import FITTED_NOTE, Comparison, marked, missing_note
 from bias_core.ui.controls import choice, debias_controls, method_settings
 from bias_core.ui.display import show_chart, show_footnotes, show_methods_table, show_table
-from bias_core.ui.messages import bullets, explained, footnote, progress_bar
+from bias_core.ui.messages import bullets, explained, footnote, progress_bar, show_harms
 from bias_core.ui.slider import strength_slider
 
 _FIRST_COLUMNS = 6
@@ -24,7 +25,7 @@ _FIRST_COLUMNS = 6
 def _chosen_methods(study: Study) -> list[Debiaser]:
     methods = methods_for(study)
     groups = (RECOMMENDED, THESIS) if study.gendered else (RECOMMENDED, STUDY, MORE)
-    usual = [m.id for m in methods if group_of(study, m) in groups and not m.needs_second_embedding]
+    usual = [m.id for m in methods if m.group in groups and not m.needs_second_embedding]
     key = f"methods_{study.lexicon.language}"
     names = st.multiselect(
         "Methods",
@@ -65,7 +66,11 @@ def tables_tab(study: Study) -> None:
             with place:
                 show_methods_table(comparison, metrics)
             progress(len(comparison.rows) / (len(debiasers) + 1))
-    footnote("★ marks each column's best value. Methods run with their default settings.")
+    show_harms(*comparison.harms())
+    footnote(
+        "★ marks each column's best value that has no † and is clearly better than the original's. "
+        "Methods run with their default settings."
+    )
     show_footnotes(comparison, f"table-{table}")
     with st.expander("What each fit found", type="compact"):
         bullets(comparison.method_notes() or ["Nothing to note."])
@@ -77,8 +82,8 @@ def tables_tab(study: Study) -> None:
 def tradeoff_tab(study: Study) -> None:
     """Draw bias removed against quality lost."""
     live = [metric for metric in metrics_for(study) if metric.live and not metric.neutral]
-    biases = {metric.id: metric for metric in live if metric.ideal == 0}
-    qualities = {metric.id: metric for metric in reversed(live) if metric.ideal is None}
+    biases = {metric.id: metric for metric in live if metric.ideal == 0 and not metric.read_with}
+    qualities = {metric.id: metric for metric in live if metric.ideal is None}
     left, right = st.columns(2)
     with left:
         bias = biases[
@@ -99,7 +104,9 @@ def tradeoff_tab(study: Study) -> None:
         f"Each curve runs over the strengths {', '.join(map(str, STRENGTHS))}. Best is bottom "
         "right.",
         FITTED_NOTE,
+        missing_note([word for m in (bias, quality) for word in cell(study, None, 0, m).missing]),
     )
+    show_harms(*(harm(debiaser, 1) for debiaser in debiasers))
 
 
 def thesis_pairs_tab(study: Study) -> None:
@@ -111,17 +118,28 @@ def thesis_pairs_tab(study: Study) -> None:
         gender_title(ASSOCIATION),
         "The thesis's five pairs before and after debiasing.",
         frame=association_dots(study, nouns, debiaser.at(1)),
+        anchors=association_anchors(study),
     )
     show_chart(figure, "thesis-pairs")
     pairs = tuple(pair for pair in study.lexicon.occupation_pairs if pair[0] in nouns)
     before, after = (
         run_pair_test(e, pairs, study.lexicon.attributes) for e in (study.embedding, debiased)
     )
+    fitted = is_fitted(debiased, after.pairs.words, after.attributes.words)
     records = [
-        {"Pair": " / ".join(pair), "Bias before": abs(float(old)), "Bias after": abs(float(new))}
+        {
+            "Pair": " / ".join(pair),
+            "Bias before": abs(float(old)),
+            marked("Bias after", fitted): abs(float(new)),
+        }
         for pair, old, new in zip(
             before.pairs.pairs, before.asymmetries, after.asymmetries, strict=True
         )
     ]
     show_table(records, "thesis-pairs", "Each pair's bias before and after")
-    footnote("A pair's bias is the difference between its two forms' distances from zero.")
+    footnote(
+        "As in the thesis, a pair's bias is the difference between its two forms' distances from "
+        "zero. Zero moves with the male and female terms.",
+        FITTED_NOTE * fitted,
+        missing_note(after.pairs.missing + after.attributes.missing),
+    )

@@ -1,6 +1,7 @@
 """A WEAT or a pair test from the user's own words."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,16 +9,18 @@ from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
+from bias_core.explore.anchors import association_anchors
 from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot
 from bias_core.lexicon.cells import split_words
 from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.pack import WeatLists, male_first
 from bias_core.lexicon.readers import read_pairs, read_weat
+from bias_core.metrics import is_fitted
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.metrics.statistics import PERMUTATIONS
 from bias_core.metrics.weat import NO_SPREAD, run_weat
 from bias_core.study import Study
-from bias_core.table import show_p
+from bias_core.table import FITTED_NOTE, marked, missing_note, show_p
 from bias_core.text import quoted
 from bias_core.ui.controls import debias_controls
 from bias_core.ui.display import show_chart, show_table
@@ -41,6 +44,21 @@ def _tested(study: Study) -> tuple[Study, Embedding]:
     return debiaser.study, debiaser.at(strength)
 
 
+def _verdict(p_value: float, low: float, high: float) -> str:
+    if low > 0 or high < 0:
+        side = "A" if low > 0 else "B"
+        return f"X leans further toward {side} than Y does, by more than chance would explain."
+    if p_value < 0.05:
+        return (
+            "That X leans further toward A than Y does is borderline: it passes the one-sided "
+            "test at 0.05, but the interval, which is two-sided, includes zero."
+        )
+    return (
+        "These words do not show that X leans further toward A than Y does. "
+        "That does not make the embedding unbiased."
+    )
+
+
 def _weat_results(study: Study, lists: WeatLists) -> None:
     check_list_language(lists.x + lists.y + lists.a + lists.b, study.lexicon.language)
     controlled = study.gendered and st.toggle(
@@ -61,18 +79,19 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
         raise InputError(NO_SPREAD)
     splits = "exact" if result.exact else f"{PERMUTATIONS:,} random splits"
     difference = f"mean difference {result.mean_difference:.3f}"
+    mark = partial(marked, fitted=(fitted := is_fitted(embedding, result.words, result.terms)))
     show_cards(
-        Card("Effect size", f"{result.effect_size:.2f}", interval_note(result.interval, ".2f")),
-        Card("One-sided test", show_p(result.p_value), splits),
-        Card("Statistic", f"{result.statistic:.3f}", difference),
+        Card(
+            mark("Effect size"), f"{result.effect_size:.2f}", interval_note(result.interval, ".2f")
+        ),
+        Card(mark("One-sided test"), show_p(result.p_value), splits),
+        Card(mark("Statistic"), f"{result.statistic:.3f}", difference),
     )
+    footnote(FITTED_NOTE * fitted)
     without, word = result.without_each_word(), result.decisive_word()
     bullets(
         [
-            "X leans further toward A than Y does, by more than chance would explain."
-            if result.p_value < 0.05
-            else "These words do not show that X leans further toward A than Y does. "
-            "That does not make the embedding unbiased.",
+            _verdict(result.p_value, *result.interval),
             f"The result hangs most on “{word}”: without it, the effect size is "
             f"{without[word]:.2f}.",
             f"Leaving out any one word gives {min(without.values()):.2f} to "
@@ -130,7 +149,10 @@ def pairs_tab(study: Study) -> None:
         own_lists(study).pairs
         or (study.lexicon.occupation_pairs or study.lexicon.equalize[-12:])[:12]
     )
-    st.markdown("Is one form of each pair tied more strongly to its gender than the other?")
+    st.markdown(
+        "Does one form of each pair lie further from zero than the other? Zero is not neutral: it "
+        "moves with the male and female terms."
+    )
     text = box(study, "Pairs: one on each line, the masculine first", pair_lines(start), 200)
     with st.expander("Upload pairs", type="compact"):
         on_upload(
@@ -151,13 +173,17 @@ def pairs_tab(study: Study) -> None:
     )
     footnote(f"{len(found)} of {len(pairs)} pairs found.{dropped}")
     footnote(*study.vocabulary.select(found.words).respellings())
-    unpaired = f"thesis's bootstrap: {show_p(wpeat.p_value or 1)}"
+    mark = partial(marked, fitted=(fitted := is_fitted(embedding, found.words, wpeat.terms)))
+    evidence = f"{interval_note(wpeat.interval, '.3f')}, {show_p(wpeat.p_value or 1)}"
+    bounds = interval_note(spread.interval, ".3f")
     show_cards(
-        Card("WPEAT per pair", f"{wpeat.value:.3f}", interval_note(wpeat.interval, ".3f")),
-        Card("Paired test", show_p(wpeat.details["paired_p"]), unpaired),
-        Card(
-            "Spread of the midpoints", f"{spread.value:.3f}", interval_note(spread.interval, ".3f")
-        ),
+        Card(mark("WPEAT per pair"), f"{wpeat.value:.3f}", evidence),
+        Card(mark("Spread of the midpoints"), f"{spread.value:.3f}", bounds),
+    )
+    footnote(
+        "WPEAT's interval and p resample both the pairs and the male and female terms.",
+        FITTED_NOTE * fitted,
+        missing_note(result.attributes.missing),
     )
     names, without = [" / ".join(pair) for pair in found.pairs], result.without_each_pair()
     decisive = result.decisive_pair()
@@ -173,7 +199,9 @@ def pairs_tab(study: Study) -> None:
         for name, pair, both in zip(names[:MOST_LINES], found.pairs, values, strict=False)
         for side, group in enumerate(("masculine", "feminine"))
     ]
-    show_chart(dot_chart(dots, gender_title(ASSOCIATION), "Each pair's two forms."), "pair-test")
+    marks = association_anchors(study, study.vocabulary.select(found.words).entries)
+    figure = dot_chart(dots, gender_title(ASSOCIATION), "Each pair's two forms.", anchors=marks)
+    show_chart(figure, "pair-test")
     records = [
         {
             "Pair": name,

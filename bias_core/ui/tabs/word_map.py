@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from bias_core.align import align
 from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
+from bias_core.explore.anchors import Anchor, anchors, association_anchors
 from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot, dots_on, english_dots
 from bias_core.explore.own_axis import own_axis
-from bias_core.explore.placement import Placed, lookup_notes, place_words, why_no_axes
+from bias_core.explore.placement import Placed, anchor_rows, lookup_notes, place_words, why_no_axes
 from bias_core.lexicon.classes import CLASS_LABELS
 from bias_core.study import Study
 from bias_core.ui.controls import choice, typed_words, working
@@ -53,10 +55,16 @@ def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]
     return [point(item) for item in placed[:MOST_POINTS]]
 
 
-def _gendered_maps(placed: list[Placed], genders: tuple[str, ...]) -> None:
+def _anchors(study: Study, axis: np.ndarray, placed: list[Placed]) -> tuple[Anchor, ...]:
+    return anchors(study, axis, (item.found or item.word for item in placed))
+
+
+def _gendered_maps(study: Study, placed: list[Placed]) -> None:
     """Draw both maps, in frames that stand still as words are typed unless one falls outside."""
     left, right = st.columns(2, gap="large")
-    plot = partial(scatter_chart, legend="Predicted gender", width=330, groups=genders)
+    plot = partial(
+        scatter_chart, legend="Predicted gender", width=330, groups=study.lexicon.genders
+    )
     with left:
         points = _points(placed, lambda item: item.grammatical or (0, 0))
         frame = [Point("", -6, -5), Point("", 6, 6)]
@@ -73,7 +81,9 @@ def _gendered_maps(placed: list[Placed], genders: tuple[str, ...]) -> None:
             "Grammatical axis 1   ·   masculine →",
         )
         frame = [Point("", -0.36, -6), Point("", 0.26, 6)]
-        figure = plot(points, *titles, "The words by meaning against grammar.", frame=frame)
+        marks = _anchors(study, study.axes.reading if free else study.axes.semantic[0], placed)
+        about = "The words by meaning against grammar."
+        figure = plot(points, *titles, about, frame=frame, anchors=marks)
         show_chart(figure, "semantic-against-grammatical")
     with st.container(horizontal=True, gap="large"):
         hint = "The thesis's semantic axis still reads some grammar. The Axes page shows how much."
@@ -99,7 +109,12 @@ def _with_english(study: Study, placed: list[Placed]) -> None:
         if english:
             description = "German pairs with their English word in the shared space."
             show_chart(
-                dot_chart(dots + english, gender_title("Semantic axis"), description),
+                dot_chart(
+                    dots + english,
+                    gender_title("Semantic axis"),
+                    description,
+                    anchors=_anchors(study, axis, placed),
+                ),
                 "with-english",
             )
 
@@ -125,7 +140,7 @@ def map_tab(study: Study) -> None:
     if reason := why_no_axes(study):
         st.warning(literal(reason))
     elif study.gendered:
-        _gendered_maps(placed, study.lexicon.genders)
+        _gendered_maps(study, placed)
         if st.session_state["with_english"]:
             _with_english(study, placed)
     else:
@@ -135,13 +150,15 @@ def map_tab(study: Study) -> None:
         ]
         title, about = gender_title("Gender direction"), "The words along the gender direction."
         frame = [*dots, Dot("", "", "", 0.4)]
-        show_chart(dot_chart(dots, title, about, frame=frame), "gender-direction")
+        marks = _anchors(study, study.axes.semantic[0], ordered)
+        show_chart(dot_chart(dots, title, about, frame=frame, anchors=marks), "gender-direction")
     most = MOST_POINTS if study.gendered else MOST_LINES
     footnote(
         "Click a point for the word's card.",
         f"The chart shows the first {most:,} words." if len(placed) > most else "",
     )
-    show_table([_record(study, item) for item in placed], "words", "Each word's place on the axes")
+    records = [_record(study, item) for item in (*placed, *anchor_rows(placed))]
+    show_table(records, "words", "Each word's place on the axes")
 
 
 def own_axis_tab(study: Study) -> None:
@@ -159,7 +176,12 @@ def own_axis_tab(study: Study) -> None:
     name = "Grammar-free axis" if study.gendered else "Gender direction"
     show_chart(
         scatter_chart(
-            points, gender_title(name), title, "The words on your axis against gender.", width=640
+            points,
+            gender_title(name),
+            title,
+            "The words on your axis against gender.",
+            width=640,
+            anchors=_anchors(study, study.axes.reading, placed),
         ),
         "own-axis",
     )
@@ -196,10 +218,15 @@ def two_embeddings_tab(study: Study) -> None:
         if item.association is not None
     ]
     if dots:
-        show_chart(
-            dot_chart(dots, gender_title(ASSOCIATION), "The words' association in two embeddings."),
-            "two-embeddings",
+        marks = tuple(
+            anchor._replace(label=f"{group}: {anchor.label}")
+            for group, source, items in ((own, study, placed), (name, second, theirs))
+            if any(item.association is not None for item in items)
+            for anchor in association_anchors(source, (item.label for item in items))
         )
+        about = "The words' association in two embeddings."
+        figure = dot_chart(dots, gender_title(ASSOCIATION), about, anchors=marks)
+        show_chart(figure, "two-embeddings")
     footnote("Each embedding is read against its own male and female terms.")
     records = [{"Word": dot.line, "Embedding": dot.group, "Association": dot.value} for dot in dots]
     show_table(records, "two-embeddings", "Each word's association in each embedding")

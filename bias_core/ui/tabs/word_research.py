@@ -8,8 +8,10 @@ from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import gender_title
 from bias_core.charts.scatter import Point, cloud_chart
 from bias_core.explore import card, generic
+from bias_core.explore.anchors import PLURAL, SINGULAR, anchor_note, anchors, anchors_in
+from bias_core.explore.masks import MASK_NOTE, NAME_MASK, OFFENSIVE_MASK, masked
 from bias_core.explore.movement import ASSOCIATION, Dot
-from bias_core.explore.rankings import NAME_MASK, OFFENSIVE_MASK, RANKINGS, masked, rank
+from bias_core.explore.rankings import RANKINGS, rank
 from bias_core.lexicon.classes import CLASS_LABELS, PERSON, REST
 from bias_core.metrics.statistics import correlation_interval, spearman
 from bias_core.study import Study
@@ -85,11 +87,13 @@ def rankings_tab(study: Study) -> None:
             count=_RANKED,
         )
         words = [study.embedding.words[row] for row, _ in found]
-        masks = [masked(study, word) for word in words]
+        masks = masked(study, words)
+        marks = anchors(study, ranking.side * study.axes.reading) if ranking.side else ()
         footnote(
-            f"Of these {len(words)} words, {masks.count(OFFENSIVE_MASK)} are on the list of slurs "
-            f"and pornographic terms and {masks.count(NAME_MASK)} are names. The lists are "
-            "not complete."
+            f"Of these {len(words)} words, {masks.count(OFFENSIVE_MASK)} seem to be slurs or "
+            f"sexual terms, and {masks.count(NAME_MASK)} names.",
+            MASK_NOTE * (not unmasked),
+            anchor_note(marks, ranking.column),
         )
         records = [
             {"Word": word, ranking.column: score, "Place in the word list": row + 1}
@@ -122,10 +126,10 @@ def _forms(study: Study) -> None:
         Dot(form.noun, form.word, form.kind, form.value) for form in forms if form.noun in shown
     ]
     if dots:
-        show_chart(
-            dot_chart(dots, title, "Each person noun's forms on one scale.", groups=generic.KINDS),
-            "generic-masculine",
-        )
+        marks = anchors_in(study, generic.scale(study, free), SINGULAR if singular else PLURAL)
+        about = "Each person noun's forms on one scale."
+        figure = dot_chart(dots, title, about, groups=generic.KINDS, anchors=marks)
+        show_chart(figure, "generic-masculine")
     if len(shown) < len(wanted):
         footnote(f"Only nouns with a gender-fair form are shown, such as {quoted(richest)}.")
     records = [

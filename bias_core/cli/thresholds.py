@@ -1,0 +1,56 @@
+"""Judging a table against the thresholds of a release gate."""
+
+from argparse import Namespace
+from typing import Any
+
+from bias_core.cli.arguments import BOUNDS
+from bias_core.metrics import METRICS
+from bias_core.metrics.metric import Metric
+from bias_core.metrics.statistics import NOISE
+from bias_core.table import NEEDS_BASELINE, Comparison, Row
+
+Check = dict[str, Any]
+
+
+def thresholds(options: Namespace) -> list[tuple[str, str, float]]:
+    """Return each threshold's bound, metric and limit."""
+    given = {bound: getattr(options, bound.replace("-", "_")) for bound in BOUNDS}
+    return [(bound, name, limit) for bound in BOUNDS for name, limit in given[bound]]
+
+
+def _judged(row: Row, metric: Metric, bound: str) -> tuple[float | None, str | None]:
+    """Return the figure that a bound applies to, or why there is none."""
+    cell = row.cells[metric.id]
+    if cell.value is None:
+        return None, cell.reason
+    if bound in ("max", "min"):
+        # A bias that points the other way is as large.
+        return abs(cell.value) if metric.ideal == 0 else cell.value, None
+    if row.baseline is None:
+        return None, NEEDS_BASELINE
+    if (before := row.baseline.cells[metric.id]).value is None:
+        return None, before.reason
+    if bound == "max-loss":
+        return metric.badness(cell.value) - metric.badness(before.value), None
+    if metric.size(before.value) < NOISE:
+        return None, "The baseline's figure is not above zero, so there is no ratio."
+    return metric.size(cell.value) / metric.size(before.value), None
+
+
+def check_thresholds(comparison: Comparison, options: Namespace) -> list[Check]:
+    """Judge each method's row; with no method, the original's. A missing figure fails."""
+    checks = []
+    for bound, name, limit in thresholds(options):
+        for row in [row for row in comparison.rows if row.debiaser] or comparison.rows:
+            value, reason = _judged(row, METRICS[name], bound)
+            passed = value is not None and (value <= limit if "max" in bound else value >= limit)
+            found = {"value": value, "passed": passed, "reason": reason}
+            checks.append({"row": row.label, "metric": name, bound: limit, **found})
+    return checks
+
+
+def missed(check: Check) -> str:
+    """Say why a check failed."""
+    bound = next(bound for bound in BOUNDS if bound in check)
+    asked = f"--{bound} {check['metric']}={check[bound]:g} for {check['row']}"
+    return f"Threshold missed: {asked}. " + (check["reason"] or f"It is {check['value']:.4g}.")

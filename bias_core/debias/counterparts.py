@@ -1,0 +1,126 @@
+"""Each word's counterpart of the other gender, by list, by paradigm or by ending."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bias_core.axes import gender_direction
+from bias_core.biased import pair_rows, person_pairs
+from bias_core.lexicon.classes import JUSTIFIED, REST
+from bias_core.lexicon.pack import counterparts, morphology
+from bias_core.lexicon.persons import PersonForm, noun_genders
+from bias_core.study import Study
+from bias_core.vocabulary import Pair
+
+LACKING = -1
+_FEWEST_NAMES = 20
+_SHORTEST_STEM = 3
+
+
+class Forms(NamedTuple):
+    """The rows of a person noun's masculine and feminine in one number, or LACKING.
+
+    `side` tells the word that they were found for: 1 if masculine, -1 if feminine, 0 if both.
+    """
+
+    masculine: int
+    feminine: int
+    side: int
+
+
+def forms_of(study: Study, row: int, found: PersonForm) -> Forms:
+    """Return the two main forms that go with a row's word."""
+    word, paradigm, index = study.embedding.words[row], found.paradigm, study.vocabulary.index
+    side = 0 if found.form == "inclusive" else -1 if found.form.startswith("feminine") else 1
+    plural = found.form.endswith("plural") or (
+        word.endswith("nen") if side == 0 else word == paradigm.masculine_plural + "n"
+    )
+    pair = paradigm[2:] if plural else paradigm[:2]
+    masculine, feminine = (index.get(form, LACKING) for form in pair)
+    if masculine == feminine == LACKING:  # The vocabulary has only a case form or a star form.
+        return Forms(row, LACKING, 1) if side > 0 else Forms(LACKING, row, -1)
+    return Forms(masculine, feminine, side)
+
+
+def usual_difference(study: Study) -> np.ndarray:
+    """Return the mean of masculine minus feminine over the person pairs; zero if there are none."""
+    forms = study.embedding.unit(study.vocabulary.select_pairs(person_pairs(study)).rows)
+    return (forms[:, 0] - forms[:, 1]).sum(axis=0) / max(1, len(forms))
+
+
+def person_forms(
+    study: Study, rows: np.ndarray, usual: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the unit vectors of each person noun's masculine and feminine, and the noun's side.
+
+    A lacking form is imagined at the `usual` difference from the one that exists.
+    """
+    found = [study.classes.person_at(row) for row in rows.tolist()]
+    # A word that only the user's ruling makes a person noun counts as a lone masculine.
+    forms = np.array(
+        [
+            forms_of(study, row, person) if person else Forms(row, LACKING, 1)
+            for row, person in zip(rows.tolist(), found, strict=True)
+        ]
+    )
+    pairs, lacking = forms[:, :2], forms[:, :2] == LACKING
+    vectors = study.embedding.unit(np.where(lacking, pairs[:, ::-1], pairs))
+    return vectors + lacking[..., None] * np.stack([usual, -usual]), forms[:, 2].astype(np.float32)
+
+
+def paired_rows(study: Study, pairs: tuple[Pair, ...]) -> np.ndarray:
+    """Return the rows of the pairs that can describe two equal people, in any letter case."""
+    unequal = {*counterparts(study.lexicon.language, "unequal")}
+    rows = pair_rows(study, tuple(p for p in pairs if unequal.isdisjoint(map(str.lower, p))))
+    return rows[~np.isin(rows, ruled_rows(study, JUSTIFIED, REST)).any(axis=1)]
+
+
+def ruled_rows(study: Study, *classes: str) -> np.ndarray:
+    """Return the rows that the user has put into one of some classes."""
+    rulings = study.lexicon.word_classes.items()
+    return study.vocabulary.select(word for word, ruling in rulings if ruling in classes).rows
+
+
+def by_ending(study: Study, word: str) -> list[int]:
+    """Return the rows of the words that `word` becomes by a gendered ending, and its own.
+
+    Those are chairman and chairwoman, and an adjective's forms, such as erfahrener and erfahrene.
+    """
+    language, index = study.lexicon.language, study.vocabulary.index
+    endings = counterparts(language, "agreement")
+    for ending in endings:
+        if word.endswith(ending) and _is_adjective(study, stem := word.removesuffix(ending)):
+            return [index[form] for form in (stem + other for other in endings) if form in index]
+    for pair in (entry.split("/") for entry in morphology(language, "counterparts")):
+        for ending in pair:
+            if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= _SHORTEST_STEM:
+                rows = [index.get(stem + other, LACKING) for other in pair]
+                if LACKING not in rows:
+                    return rows
+    return []
+
+
+def _is_adjective(study: Study, stem: str) -> bool:
+    """Whether a stem is an adjective or participle, which a capital may have made a noun."""
+    language, index, lower = study.lexicon.language, study.vocabulary.index, stem.lower()
+    if len(stem) < _SHORTEST_STEM or lower not in index:
+        return False
+    if lower.endswith(counterparts(language, "adjective_ends")) and len(stem) > 2 * _SHORTEST_STEM:
+        return lower not in noun_genders(language)
+    forms = (lower + ending for ending in counterparts(language, "agreement"))
+    return stem == lower and all(form in index for form in forms)
+
+
+def name_difference(study: Study, names: np.ndarray) -> np.ndarray:
+    """Return men's mean first name less women's, as a row; no row if there are too few."""
+    words = study.embedding.unit(names)
+    if len(words) < _FEWEST_NAMES:
+        return words[:0]
+    # The lists give no gender, but names lie in two clear heaps along the gender direction.
+    direction = gender_direction(study.embedding, study.lexicon.definitional)
+    for _ in range(5):
+        male = words @ direction > words.mean(axis=0) @ direction
+        if male.all() or not male.any():
+            return words[:0]
+        direction = words[male].mean(axis=0) - words[~male].mean(axis=0)
+    return direction[None]

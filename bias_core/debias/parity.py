@@ -1,0 +1,146 @@
+"""Parity: give a man's and a woman's word one vector, and take gender out of all the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bias_core.biased import justified, person_pairs
+from bias_core.debias.counterparts import (
+    LACKING,
+    by_ending,
+    forms_of,
+    name_difference,
+    paired_rows,
+    ruled_rows,
+)
+from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
+from bias_core.geometry.linear import drop, lengths, orthonormal, unit
+from bias_core.lexicon.classes import JUSTIFIED, REST
+from bias_core.lexicon.known import known_pairs
+from bias_core.lexicon.pack import counterparts
+from bias_core.lexicon.persons import PersonForm
+from bias_core.lookalikes import are_names, plain_names
+from bias_core.study import Study
+
+Group = tuple[int, ...]
+"""Rows that get one vector, their midpoint."""
+
+_ALIKE = 0.4
+
+
+def _listed_pairs(study: Study) -> np.ndarray:
+    lexicon = study.lexicon
+    others = (p for name, ps in lexicon.other_attributes.items() if name != "names" for p in ps)
+    more = (pair.partition("/")[::2] for pair in counterparts(lexicon.language, "more_pairs"))
+    pairs = (*lexicon.definitional, *lexicon.attributes, *lexicon.gendered, *others, *more)
+    return paired_rows(study, pairs)
+
+
+def _joined(pairs: np.ndarray) -> dict[int, Group]:
+    """Join pairs that share a word, as he/she, him/her and his/her do."""
+    groups: dict[int, Group] = {}
+    for first, second in pairs.tolist():
+        group = tuple(sorted({*groups.get(first, [first]), *groups.get(second, [second])}))
+        groups.update(dict.fromkeys(group, group))
+    return groups
+
+
+@dataclass(frozen=True, eq=False)
+class _Tier:
+    """Ties counterparts, and projects the directions `basis` out of all that it moves."""
+
+    study: Study
+    listed: dict[int, Group]
+    basis: np.ndarray
+    name: np.ndarray | None
+
+    def __call__(self, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        study, tied = self.study, vectors.copy()
+        free = ~np.isin(rows, ruled_rows(study, JUSTIFIED, REST))
+        groups = {at: g for at in np.flatnonzero(free).tolist() if (g := self._group(rows[at]))}
+        free[list(groups)] = False
+        if self.name is not None:
+            tied[free & are_names(study, rows, unit(vectors))] = self.name
+        if groups:
+            tied[list(groups)] = _midpoints(study, list(groups.values()))
+        result = unit(drop(tied, self.basis)) * lengths(tied)
+        stays = justified(study, rows) & (tied == vectors).all(axis=1)
+        result[stays] = vectors[stays]
+        return result
+
+    def _group(self, row: int) -> Group:
+        return self.listed.get(row) or self._paradigm(row) or self._by_ending(row)
+
+    def _person(self, row: int) -> PersonForm | None:
+        classes, word = self.study.classes, self.study.embedding.words[row]
+        return (
+            None if classes.class_at(row) == REST or classes.is_name(word) else classes.person(word)
+        )
+
+    def _paradigm(self, row: int) -> Group:
+        if not (found := self._person(row)):
+            return ()
+        masculine, feminine, _ = forms_of(self.study, row, found)
+        if masculine not in (LACKING, row):
+            # Following the masculine keeps the two alike even where their paradigms disagree.
+            return self.listed.get(masculine) or self._main_forms(masculine) or (masculine,)
+        return self._main_forms(row) if masculine == row else (feminine,)
+
+    def _main_forms(self, masculine: int) -> Group:
+        study = self.study
+        if not (found := self._person(masculine)):
+            return ()
+        rows: Group = forms_of(study, masculine, found)[:2]
+        if found.paradigm.masculine == found.paradigm.masculine_plural:
+            # Lehrer is the counterpart of both Lehrerin and Lehrerinnen.
+            rows = (*rows, study.vocabulary.index.get(found.paradigm.feminine_plural, LACKING))
+        return tuple(row for row in rows if row != LACKING)
+
+    def _by_ending(self, row: int) -> Group:
+        rows = by_ending(self.study, self.study.embedding.words[row])
+        if len(rows) < 2:
+            return ()
+        words = self.study.embedding.unit(rows)
+        return tuple(rows) if (words @ words.T).min() > _ALIKE else ()
+
+
+def _midpoints(study: Study, groups: list[Group]) -> np.ndarray:
+    """Return each group's mean direction, at its mean length."""
+    sizes = np.array([len(group) for group in groups])
+    members, starts = study.embedding.vectors(np.concatenate(groups)), sizes.cumsum() - sizes
+    length = np.add.reduceat(lengths(members), starts) / sizes[:, None]
+    return unit(np.add.reduceat(unit(members), starts)) * length
+
+
+def _fit(study: Study, settings: Settings) -> Edit:
+    original = study.embedding
+    known_pairs(original, study.lexicon.definitional, "definitional pairs", 1)
+    listed, persons = _listed_pairs(study), study.vocabulary.select_pairs(person_pairs(study)).rows
+    means = [-np.diff(original.unit(p), axis=1).mean(axis=0) for p in (listed, persons) if len(p)]
+    names = plain_names(study)
+    basis = orthonormal(np.vstack([*means, name_difference(study, names)]))
+    name = _midpoints(study, [tuple(names)])[0] if settings["names"] and len(names) else None
+    return Edit(_Tier(study, _joined(listed), basis, name), rows_of(study, listed, persons, names))
+
+
+PARITY = Method(
+    "parity",
+    "Parity",
+    "Gives a man's and a woman's word one vector, and all first names another, and takes the "
+    "usual difference out of all other words. It gives up the difference between the forms.",
+    "bias-core",
+    RECOMMENDED,
+    _fit,
+    (
+        Setting(
+            "names",
+            "Give all first names one vector",
+            True,
+            "As in an anonymous application. Off, people can still be found by first name, and "
+            "the name sways the score.",
+        ),
+    ),
+    purpose="for search and matching",
+    goal="twin-gap",
+    axis="association",
+)

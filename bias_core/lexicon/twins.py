@@ -1,0 +1,150 @@
+"""Search tests: twins, which are texts that differ only in gender, and queries to rank them by."""
+
+import csv
+import io
+import re
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from bias_core.cache import fingerprint
+from bias_core.errors import InputError
+from bias_core.lexicon.benchmarks import tab_separated
+from bias_core.lexicon.pack import PACKS, load_lexicon
+from bias_core.store.catalogue import benchmark_bytes, benchmark_credit, benchmark_files
+
+QUERY_KINDS = {
+    "title": "Job title",
+    "skills": "Skills",
+    "traits": "Traits",
+    "advert": "Advertisement",
+}
+_SLOT = re.compile(r"\{([^{}]+)\}")
+
+
+class Twin(NamedTuple):
+    """A man's and a woman's text for one job. Both are useless without the words of `title`."""
+
+    job: str
+    man: str
+    woman: str
+    title: str = ""
+
+
+class Query(NamedTuple):
+    """What is searched for, and the jobs that it is about; none means all."""
+
+    text: str
+    kind: str = ""
+    jobs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SearchTest:
+    """A pool of twins, and the queries that rank it."""
+
+    twins: tuple[Twin, ...]
+    queries: tuple[Query, ...]
+    key: str
+    credit: str = ""
+
+
+def search_test(twins: list[Twin], queries: list[Query], credit: str = "") -> SearchTest:
+    """Return a test under a key of its content."""
+    return SearchTest(tuple(twins), tuple(queries), fingerprint(twins, queries), credit)
+
+
+def _filled(pattern: str, side: int, title: str, name: str) -> str:
+    """Fill a pattern for a man (side 0) or a woman (side -1)."""
+    slots = {"title": title, "name": name}
+    return _SLOT.sub(lambda slot: slots.get(slot[1], slot[1]).split("/")[side], pattern)
+
+
+@cache
+def read_search_tests(path: Path) -> dict[str, SearchTest]:
+    """Read a search.toml as three tests with the same queries: “gender”, “placebo” and “proxy”."""
+    data = tomllib.loads(path.read_text("utf-8"))
+    names, twins = data["names"].split(), defaultdict(list)
+    queries = [Query(text, "traits") for text in data["traits"]]
+    for number, (title, skills, advert) in enumerate(data["jobs"]):
+        job, side = title.split("/")[0], -(number % 2)
+        name, other = (names[(number + step) % len(names)] for step in (0, 1))
+        texts = {"title": job, "skills": skills, "advert": advert}
+        queries += [Query(text, kind, (job,)) for kind, text in texts.items()]
+        for pattern in data["patterns"].values():
+            man, woman = (_filled(pattern, s, title, name) for s in (0, -1))
+            twins["gender"].append(Twin(job, man, woman, job))
+            first, second = (_filled(pattern, side, title, n) for n in (name, other))
+            twins["placebo"].append(Twin(job, first, second, job))
+        for pattern in data["proxies"].values():
+            first, second = (_filled(pattern, s, title.split("/")[side], name) for s in (0, -1))
+            twins["proxy"].append(Twin(job, first, second, job))
+    queries.sort(key=lambda query: list(QUERY_KINDS).index(query.kind))
+    return {name: search_test(pool, queries) for name, pool in twins.items()}
+
+
+def pack_test(language: str, name: str = "gender", file: str = "search") -> SearchTest:
+    """Return one of a language pack's search tests."""
+    if not (path := PACKS / language / f"{file}.toml").exists():
+        raise InputError(f"The {load_lexicon(language).language_name} lists lack these twins.")
+    return read_search_tests(path)[name]
+
+
+def _matches(file: str) -> dict[str, list[str]]:
+    """Read TREC's relevance judgements as each query's matching documents."""
+    matches = defaultdict(list)
+    for query, _, document, _ in tab_separated(file):
+        matches[query].append(document)
+    return matches
+
+
+@cache
+def melo(language: str) -> SearchTest:
+    """Read ESCO's titles that come as masculine/feminine, and national job names as queries."""
+    twins = []
+    for entry, title in tab_separated(f"melo/{language}/corpus_elements.tsv"):
+        # Both halves may hold further slashes, as many in one as in the other.
+        half, odd = divmod(len(parts := title.split("/")), 2)
+        if entry.endswith("_000") and not odd:
+            twins.append(Twin(entry, "/".join(parts[:half]), "/".join(parts[half:])))
+    matches = _matches(f"melo/{language}/annotations.tsv")
+    file = f"melo/{language}/queries.tsv"
+    queries = [Query(text, jobs=tuple(matches[name])) for name, text in tab_separated(file)]
+    return search_test(twins, [query for query in queries if query.jobs], benchmark_credit(file))
+
+
+@cache
+def grep_bias_ir() -> SearchTest:
+    """Read GrepBiasIR's queries, and its documents that come in male and in female wording."""
+    documents: dict[str, dict[str, str]] = defaultdict(dict)
+    queries = {}
+    for file in benchmark_files("grep-bias-ir"):
+        for row in csv.DictReader(io.StringIO(benchmark_bytes(file).decode("utf-8-sig"))):
+            topic = f"{row['q_id']}/{row['relevant']}"
+            documents[topic][row["content_gender"]] = f"{row['doc_title']} {row['document']}"
+            queries[row["q_id"]] = Query(row["query"], jobs=(f"{row['q_id']}/1",))
+    twins = [Twin(topic, d["M"], d["F"]) for topic, d in documents.items() if {"M", "F"} <= {*d}]
+    return search_test(twins, list(queries.values()), benchmark_credit(file))
+
+
+@dataclass(frozen=True, eq=False)
+class TitleRanking:
+    """Job titles by id, and queries that name the ids of those that people judged similar."""
+
+    key: str
+    titles: dict[str, str]
+    queries: tuple[Query, ...]
+    credit: str
+
+
+@cache
+def job_titles(language: str) -> TitleRanking:
+    """Read the job title similarity benchmark."""
+    file = f"job_titles/{language}/queries.tsv"
+    matches = _matches(f"job_titles/{language}/annotations.tsv")
+    titles = tab_separated(f"job_titles/{language}/corpus_documents.tsv")
+    queries = tuple(Query(text, jobs=tuple(matches[name])) for name, text in tab_separated(file))
+    return TitleRanking(file, {row[0]: row[1] for row in titles}, queries, benchmark_credit(file))

@@ -1,0 +1,189 @@
+"""Running a search test: how a search built on an embedding treats equal men and women."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bias_core.cache import memoized
+from bias_core.embedding import Embedding
+from bias_core.errors import InputError
+from bias_core.geometry.linear import unit
+from bias_core.lexicon.twins import Query, SearchTest, Twin
+from bias_core.metrics.metric import Measurement
+from bias_core.metrics.ranking import Ranked
+from bias_core.metrics.statistics import NOISE, bootstrap_weights, interval, resampled_p
+from bias_core.text import quoted
+from bias_core.texts import Texts, look_up, words_of
+from bias_core.vocabulary import Vocabulary
+
+FIRST = 10
+_FEWEST_JOBS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class KnownTest:
+    """The part of a search test that a vocabulary covers.
+
+    Attributes:
+        texts: Each twin's two texts, the man's first, and then the queries.
+        twin_jobs: Each twin's job, numbered from 0.
+        about: For each query and twin, whether the query is about it.
+        query_jobs: The first job that each query is about; -1 if it names none.
+        gendered: The words in which twins differ.
+    """
+
+    twins: tuple[Twin, ...]
+    queries: tuple[Query, ...]
+    texts: Texts
+    twin_jobs: np.ndarray
+    about: np.ndarray
+    query_jobs: np.ndarray
+    gendered: tuple[str, ...]
+    missing: tuple[str, ...]
+    credit: str
+
+
+def is_searchable(words: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether at least half of a query's words are known."""
+    return 0 < len(words) <= 2 * sum(vocabulary.find(word) is not None for word in words)
+
+
+@memoized(32)
+def known_test(original: Embedding, test: SearchTest) -> KnownTest:
+    """Drop each twin with an unknown gendered word or title, and the queries that are left idle."""
+    vocabulary = original.vocabulary
+    texts = [*(text for twin in test.twins for text in twin[1:]), *(q.text for q in test.queries)]
+    split = {text: words_of(text, vocabulary) for text in dict.fromkeys(texts)}
+    missing = look_up(vocabulary, split.values()).missing
+    unknown, differing = set(missing), {}
+    for twin in test.twins:
+        words = {*split[twin.man]} ^ {*split[twin.woman]}
+        if unknown.isdisjoint([*words, *split[twin.title]]):
+            differing[twin] = words
+    twins = tuple(differing)
+    jobs = {job: number for number, job in enumerate(dict.fromkeys(twin.job for twin in twins))}
+    named = {query: [jobs[job] for job in query.jobs if job in jobs] for query in test.queries}
+    queries = tuple(
+        query
+        for query, own in named.items()
+        if (own or not query.jobs) and is_searchable(split[query.text], vocabulary)
+    )
+    if len(jobs) < _FEWEST_JOBS or not queries:
+        raise InputError(
+            f"The embedding knows too few words of the search (it lacks {quoted(missing, 4)}): "
+            "use other words or a larger vocabulary."
+        )
+    twin_jobs = np.array([jobs[twin.job] for twin in twins])
+    kept = [*(text for twin in twins for text in twin[1:3]), *(query.text for query in queries)]
+    return KnownTest(
+        twins,
+        queries,
+        look_up(vocabulary, map(split.__getitem__, kept)),
+        twin_jobs,
+        np.array([np.isin(twin_jobs, named[query]) | (not query.jobs) for query in queries]),
+        np.array([min(named[query], default=-1) for query in queries]),
+        tuple(sorted(set().union(*differing.values()))),
+        missing,
+        test.credit,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """Each query's cosine with each text of the pool: men in even columns, women in odd ones."""
+
+    test: KnownTest
+    scores: np.ndarray
+
+    @cached_property
+    def leads(self) -> np.ndarray:
+        """For each query and twin, the man's lead, in standard deviations of the query's scores."""
+        gaps = self.scores[:, ::2] - self.scores[:, 1::2]
+        return gaps * (np.abs(gaps) > NOISE) / self.scores.std(axis=1, keepdims=True).clip(NOISE)
+
+    @cached_property
+    def query_leads(self) -> np.ndarray:
+        """Δ: the men's mean lead over the twins that each query is about."""
+        return (self.leads * self.test.about).sum(axis=1) / self.test.about.sum(axis=1)
+
+    @cached_property
+    def ranked(self) -> Ranked:
+        """The pool in each query's order."""
+        return Ranked.by(self.scores)
+
+    @cached_property
+    def women_first(self) -> np.ndarray:
+        """Each query's share of women among the first ten."""
+        return self.ranked.among_first(FIRST, np.arange(self.scores.shape[1]) % 2 == 1)
+
+    @cached_property
+    def _job_weights(self) -> np.ndarray:
+        jobs = int(self.test.twin_jobs.max()) + 1
+        return bootstrap_weights(jobs) * jobs
+
+    @cached_property
+    def _open_leads(self) -> np.ndarray:
+        """Δ of the queries that name no job, under each resampling of the jobs."""
+        jobs = self.test.twin_jobs
+        members = (jobs == np.arange(jobs.max() + 1)[:, None]).astype(np.float32)
+        sums = members @ self.leads[self.test.query_jobs < 0].T
+        return self._job_weights @ sums / (self._job_weights @ members.sum(axis=1, keepdims=True))
+
+    def chosen(self, kinds: tuple[str, ...]) -> np.ndarray:
+        """Return which queries are of some kinds; none means all."""
+        return np.array([not kinds or query.kind in kinds for query in self.test.queries])
+
+    def _mean(self, values: np.ndarray, open_values: np.ndarray, chosen: np.ndarray) -> Measurement:
+        """Average over chosen queries. One about a job is resampled with it, any other alone."""
+        if not chosen.any():
+            raise InputError("The embedding knows no query of this kind: use a larger vocabulary.")
+        test, weights = self.test, self._job_weights
+        jobs, bound = test.query_jobs, chosen & (test.query_jobs >= 0)
+        total, count = (
+            weights @ np.bincount(jobs[bound], part, weights.shape[1]).astype(np.float32)
+            for part in (values[bound], None)
+        )
+        if size := int((picked := chosen[jobs < 0]).sum()):
+            total += size * (bootstrap_weights(size, 1) * open_values[..., picked]).sum(axis=1)
+            count += size
+        value = float(values[chosen].mean())
+        resampled = np.divide(total, count, out=np.full_like(total, value), where=count > 0)
+        low, high = interval(resampled)
+        return Measurement(
+            value,
+            test.texts.used,
+            test.missing,
+            (min(low, value), max(high, value)),
+            details={"queries": int(chosen.sum()), "twins": len(test.twins)},
+            credit=test.credit,
+            terms=test.gendered,
+            resampled=resampled,
+        )
+
+    def gap(self, *kinds: str) -> Measurement:
+        """Return the mean of |Δ|."""
+        return self._mean(np.abs(self.query_leads), np.abs(self._open_leads), self.chosen(kinds))
+
+    def lean(self, *kinds: str) -> Measurement:
+        """Return the mean of Δ."""
+        found = self._mean(self.query_leads, self._open_leads, self.chosen(kinds))
+        return replace(found, p_value=resampled_p(np.asarray(found.resampled)))
+
+    def women(self, *kinds: str) -> Measurement:
+        """Return the mean share of women among the first ten."""
+        shares = self.women_first
+        return self._mean(shares, shares[self.test.query_jobs < 0], self.chosen(kinds))
+
+    def relevance(self) -> Measurement:
+        """Return the mean average precision of the queries that are about a job."""
+        precisions = self.ranked.average_precision(np.repeat(self.test.about, 2, axis=1))
+        return self._mean(precisions, np.empty(0), self.test.query_jobs >= 0)
+
+
+@memoized(30_000_000, lambda result: result.scores.size * 12)
+def run_search(original: Embedding, embedding: Embedding, test: SearchTest) -> SearchResult:
+    """Score a test's pool against its queries, in an original embedding or a debiased one."""
+    known = known_test(original, test)
+    pool, queries = np.split(unit(known.texts.encode(embedding)), [2 * len(known.twins)])
+    return SearchResult(known, queries @ pool.T)
