@@ -14,7 +14,8 @@ from pathlib import Path
 
 from benchmarks.inputs import Inputs
 
-SECTIONS = ("files", "peers", "python", "commands", "pages", "sliders", "load", "findings")
+SPEED = ("files", "peers", "python", "commands", "pages", "sliders", "load")
+SECTIONS = (*SPEED, "findings", "equal_treatment")
 SIZES = ("sample", "full", "2m")
 
 

@@ -5,6 +5,7 @@ import json
 from benchmarks.inputs import Inputs
 from benchmarks.timing import command, process, show
 from bias_core.lexicon.pack import load_lexicon
+from bias_core.lexicon.twins import pack_test
 from bias_core.store import library
 
 
@@ -16,12 +17,24 @@ def _cold_and_warm(*arguments: object) -> str:
 def _column(inputs: Inputs, name: str) -> dict[str, str]:
     lexicon, lists = load_lexicon(name[:2]), inputs.work / "lists.json"
     lists.write_text(json.dumps({key: getattr(lexicon.tests["maths-arts"], key) for key in "xyab"}))
+    twins, texts = pack_test(name[:2], file="search_unseen").twins, inputs.work / "texts.txt"
+    texts.write_text("\n".join(f"{twin.man}\n{twin.woman}" for twin in twins * 36), "utf-8")
     jobs = {
         "info": ("info", name),
         "words": ("words", name, *lexicon.examples["words"], "Ärtzin"),
         "weat": ("weat", name, lists),
         "audit": ("audit", name),
         "audit -o": ("audit", name, "-o", inputs.work / "report.html"),
+        "encode": (
+            "encode",
+            name,
+            texts,
+            "--method",
+            "parity",
+            "--force",
+            "-o",
+            inputs.work / "out.npy",
+        ),
         "debias": ("debias", name, "--method", "hard", "-o", inputs.work / "out.bin"),
     }
     return {label: _cold_and_warm(*arguments) for label, arguments in jobs.items()}

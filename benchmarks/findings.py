@@ -1,4 +1,4 @@
-"""Our own two methods beside published ones, on tests that played no part in making them."""
+"""`balance` and `transport` beside published ones, on tests that played no part in making them."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -34,11 +34,13 @@ lieblich reizend herzlich verspielt"""
 Figure = Callable[[Embedding], float]
 
 
-def _metric(study: Study, name: str) -> Figure:
+def metric_figure(study: Study, name: str) -> Figure:
+    """Return a registered metric as a figure."""
     return lambda embedding: bias_core.measure(study, name, embedding).value or 0
 
 
-def _table(study: Study, figures: dict[str, Figure], methods: list[str]) -> None:
+def show_figures(study: Study, figures: dict[str, Figure], methods: list[str]) -> None:
+    """Print figures for the original and each method."""
     embeddings = [study.embedding, *(bias_core.debiased(study, method) for method in methods)]
     rows = ([name, *(f"{figure(e):.4f}" for e in embeddings)] for name, figure in figures.items())
     show([study.embedding.name, "original", *methods], rows)
@@ -69,7 +71,7 @@ def _balance(study: Study) -> dict[str, Figure]:
         figures |= {f"{label}, {name}": figure(ps) for name, ps in lexicon.other_attributes.items()}
     costs = ["grammar-lda", "adjective-endings", "feminine-forms", "analogies"]
     costs += ["similarity-de-semeval", "neighbour-overlap"]
-    return figures | {METRICS[name].name: _metric(study, name) for name in costs}
+    return figures | {METRICS[name].name: metric_figure(study, name) for name in costs}
 
 
 def _transport(study: Study) -> dict[str, Figure]:
@@ -79,10 +81,10 @@ def _transport(study: Study) -> dict[str, Figure]:
         ordered = rows[np.argsort(-(original.unit(rows) @ vector))]
         extremes = np.r_[ordered[:CLASSIFIED_PER_SIDE], ordered[-CLASSIFIED_PER_SIDE:]]
         male = np.arange(len(extremes)) < CLASSIFIED_PER_SIDE
-        return lambda e: probe(e.unit(extremes), male, "strong")[0]
+        return lambda e: probe(e.unit(extremes), male, "strong").mean()
 
     tasks = ["classification", "classification-mlp", "clustering", "neighbour-correlation"]
-    figures = {METRICS[name].name: _metric(study, name) for name in tasks}
+    figures = {METRICS[name].name: metric_figure(study, name) for name in tasks}
     for name, pairs in study.lexicon.other_attributes.items():
         figures[f"Strong SVM, labels from {name}"] = recovery(
             candidate_rows(study), leaning_vector(study, original, pairs)
@@ -91,8 +93,9 @@ def _transport(study: Study) -> dict[str, Figure]:
         figures["Strong SVM, rarer words outside the fit"] = recovery(
             ordinary_rows(study, np.arange(50_001, 200_000, 2)), bias_vector(study, original)
         )
-    costs = ("similarity-mean", "neighbour-overlap", "sembias")
-    return figures | {METRICS[name].name: _metric(study, name) for name in costs}
+    german = ("grammar", "feminine-forms", "analogies", "similarity-de-semeval")
+    costs = ("neighbour-overlap", *(german if study.gendered else ("similarity-mean", "sembias")))
+    return figures | {METRICS[name].name: metric_figure(study, name) for name in costs}
 
 
 def _precision(study: Study) -> Iterator[list[object]]:
@@ -129,11 +132,12 @@ def run(inputs: Inputs) -> None:
     studies = [bias_core.load(name) for name in inputs.names() if name != "de-2m"]
     for study in studies:
         if study.gendered:
-            _table(
+            show_figures(
                 study, _balance(study), ["balance", "shift-ori", "hybrid-en", "hard", "hsr", "ran"]
             )
+            show_figures(study, _transport(study), ["transport", "hard", "parity"])
         else:
-            _table(
+            show_figures(
                 study,
                 _transport(study),
                 ["transport", "hard", "double-hard", "hsr", "ran", "inlp", "leace"],

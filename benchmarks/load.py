@@ -16,6 +16,7 @@ from bias_core.vocabulary import Vocabulary
 
 _METHODS = (
     "hard",
+    "parity",
     "transport",
     "hsr",
     "ran",

@@ -29,8 +29,7 @@ def _step(browser: Browser, url: str, watched: str) -> float:
 def run(inputs: Inputs) -> None:
     """Print the table."""
     names = inputs.names()
-    # A small step need not change the overview's ranks, but it does change its sentences.
-    views = {"overview": ([f"/?embedding={name}" for name in names], "li")} | {
+    views = {"overview": ([f"/?embedding={name}" for name in names], CHART)} | {
         method.id: ([_debias_page(method, name) for name in names], CHART)
         for method in METHODS.values()
     }

@@ -18,6 +18,8 @@ from bias_core.vocabulary import Pair, PairSelection
 NOUNS_PER_GENDER = 2600
 HELD_OUT_PER_GENDER = 300
 FEWEST_NOUNS = 12
+IDENTICAL = 1e-6
+"""Unit vectors that are nearer than this differ by rounding alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +64,20 @@ class Axes:
     grammar: Grammar | None
 
 
+def _components(embedding: Embedding, pairs: PairSelection) -> tuple[np.ndarray, np.ndarray]:
+    male, female = embedding.unit(pairs.rows.T)
+    if lengths(male - female).max() < IDENTICAL:
+        raise InputError(
+            "The definitional pairs have identical vectors, as after parity, so there is no gender "
+            "axis: use the original embedding, or other pairs."
+        )
+    return pair_components(male, female)
+
+
 @memoized(64)
 def gender_direction(embedding: Embedding, pairs: tuple[Pair, ...]) -> np.ndarray:
     """Return Bolukbasi's direction: the first principal axis of the centred pairs."""
-    vectors = embedding.unit(known_pairs(embedding, pairs, "definitional pairs").rows)
-    return pair_components(vectors[:, 0], vectors[:, 1])[0][0]
+    return _components(embedding, known_pairs(embedding, pairs, "definitional pairs"))[0][0]
 
 
 @memoized(64)
@@ -137,10 +148,7 @@ def grammar_of(embedding: Embedding, language: str) -> Grammar:
 def fit_axes(embedding: Embedding, lexicon: Lexicon) -> Axes:
     """Fit all axes. Without grammatical gender, the three kinds of axis coincide."""
     pairs = known_pairs(embedding, lexicon.definitional, "definitional pairs")
-    vectors = embedding.unit(pairs.rows)
-    if not lengths(vectors[:, 0] - vectors[:, 1]).any():
-        raise InputError("The definitional pairs have identical vectors: use other pairs.")
-    components, shares = pair_components(vectors[:, 0], vectors[:, 1])
+    components, shares = _components(embedding, pairs)
     components = components[:2]
     if not lexicon.genders:
         return Axes(pairs, components, shares, components, components[0], None)

@@ -1,14 +1,15 @@
 """Which words should be neutral, and how far each leans: what methods and metrics share."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
-from bias_core.axes import association_vector, gender_differences
+from bias_core.axes import IDENTICAL, association_vector, gender_differences
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.geometry.linear import drop
+from bias_core.geometry.linear import drop, lengths
 from bias_core.lexicon.classes import JUSTIFIED, PERSON, REST
 from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import table
@@ -63,7 +64,7 @@ def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
         return len(word) <= _LONGEST_WORD and word.replace("_", "").isalpha() and rest.islower()
 
     words = study.embedding.words
-    rows = rows[np.array([plain(words[row]) for row in rows.tolist()], bool)]
+    rows = rows[np.array([plain(normalize("NFC", words[row])) for row in rows.tolist()], bool)]
     return rows[study.classes.mask(rows, REST)]
 
 
@@ -128,6 +129,11 @@ def original_ranking(study: Study, pairs: tuple[Pair, ...] | None = None) -> Ran
     """Rank the candidate words by b(w), or by their association with other pairs."""
     original, rows = study.embedding, candidate_rows(study)
     vector = leaning_vector(study, original, pairs) if pairs else bias_vector(study, original)
+    if lengths(vector)[0] < IDENTICAL:
+        raise InputError(
+            "The male and female terms have identical vectors, as after parity, so no word can be "
+            "ranked by them: use the original embedding, or other terms."
+        )
     return Ranking(rows, original.unit(rows) @ vector)
 
 

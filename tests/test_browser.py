@@ -70,7 +70,7 @@ def visit(browser, server):
 
 
 def headline(page):
-    return page.locator(".bias-cards b").first
+    return page.get_by_role("group", name="Twin gap").locator("b")
 
 
 def download(page, name):
@@ -80,29 +80,29 @@ def download(page, name):
 
 
 def test_a_cold_deep_link_and_the_slider_by_keyboard(visit, de):
-    def wpeat(strength):
-        table = bias_core.compare(de, "shift-ori", strength, "wpeat")
-        return f"{table['shift-ori']['wpeat'].value:.3f}"
+    def gap(strength):
+        table = bias_core.compare(de, "shift-ori", strength, "twin-gap")
+        return f"{table['shift-ori']['twin-gap'].value:.3f}"
 
     page = visit("/debias?embedding=de&method=shift-ori&strength=0.5")
-    expect(headline(page)).to_have_text(wpeat(0.5))
+    expect(headline(page)).to_have_text(gap(0.5))
     slider = page.get_by_role("slider", name="Strength")
     slider.press("Home")
-    expect(headline(page)).to_have_text(wpeat(0))
+    expect(headline(page)).to_have_text(gap(0))
     for _ in range(3):
         slider.press("PageUp")
-    expect(headline(page)).to_have_text(wpeat(0.3))
+    expect(headline(page)).to_have_text(gap(0.3))
     expect(page).to_have_url(re.compile(r"method=shift-ori.*strength=0\.3$"))
     page.get_by_role("link", name="Words").click()
     settle(page)
     page.get_by_role("link", name="Debias").click()
-    expect(headline(page)).to_have_text(wpeat(0.3))
+    expect(headline(page)).to_have_text(gap(0.3))
     expect(page).to_have_url(re.compile(r"(?=.*method=shift-ori)(?=.*strength=0\.3)"))
 
 
 def test_back_restores_method_and_strength_and_a_linked_method_carries_over(visit, en):
     def shows(method, strength):
-        value = bias_core.compare(en, method, strength)[method]["direct-bias-professions"].value
+        value = bias_core.compare(en, method, strength)[method]["twin-gap"].value
         expect(headline(page)).to_have_text(f"{value:.3f}")
         expect(slider).to_have_value(f"{strength:g}")
         settle(page)
@@ -116,9 +116,9 @@ def test_back_restores_method_and_strength_and_a_linked_method_carries_over(visi
     slider.fill("0.8")
     shows("hard", 0.8)
     page.go_back()
-    shows("transport", 0.3)
+    shows("parity", 0.3)
     slider.fill("0.8")
-    shows("transport", 0.8)
+    shows("parity", 0.8)
     page = visit("/debias?embedding=en&method=hard")
     page.get_by_role("link", name="Report").click()
     expect(page).to_have_url(re.compile(r"report\?.*method=hard"))
@@ -284,3 +284,18 @@ def test_served_to_a_team_the_library_is_read_only(visit):
         page = visit("/embeddings?tab=Library", team.url)
         expect(page.get_by_text("its library is read-only")).to_be_visible()
         expect(page.get_by_text("Remove from disk")).to_have_count(0)
+
+
+def test_the_report_holds_what_debias_showed(visit):
+    page = visit("/debias?method=de-align")
+    page.get_by_role("textbox", name="Words to follow").fill("Bäcker Xyzzyq")
+    page.get_by_role("textbox", name="Words to follow").press("Enter")
+    expect(page.locator("svg text", has_text="Bäcker / Bäckerin")).to_be_visible()
+    figure = page.locator(".bias-cards b").first.inner_text()
+    page.get_by_role("link", name="Report").click()
+    expect(page).to_have_url(re.compile(r"report\?.*words="))
+    settle(page)
+    report = download(page, "Download the report").read_text()
+    assert re.search(f"(?s)Gap to the English word.*{figure}", report)
+    assert "Bäcker / Bäckerin</text>" in report
+    assert "“Xyzzyq” is not in the embedding" in report

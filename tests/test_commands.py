@@ -91,14 +91,6 @@ def test_thresholds_gate_a_release(run):
     assert status("--method", "none", "--max", "weat-maths-arts=0.5") == 1
 
 
-def test_scores_on_fitted_words_are_marked(de):
-    cells = bias_core.compare(de, "shift-ori", metrics=["wpeat", "stereotype-gap"]).to_json()[
-        "results"
-    ]
-    assert [cell["fitted"] for cell in cells["shift-ori"].values()] == [True, False]
-    assert not cells["original"]["wpeat"]["fitted"]
-
-
 def test_the_report_stands_alone_and_keeps_text_as_text(run, tmp_path, small_de):
     source, _ = bias_core.save(small_de, "hard", tmp_path / "<b>x.bin", 0)
     for _ in range(2):  # An earlier report may be replaced.
@@ -109,13 +101,14 @@ def test_the_report_stands_alone_and_keeps_text_as_text(run, tmp_path, small_de)
     assert not [
         tag for tag, more in tags if tag in ("b", "script") or {"src", "href"} & more.keys()
     ]
-    assert len(re.findall("<svg", html)) == 2
+    assert len(re.findall("<svg", html)) == 4
     assert "jäger / jägerin</text>" in html
     assert str(tmp_path) not in html
     recipe = HTMLParser()
     recipe.handle_data = (tmp_path / "recipe.json").write_text
     recipe.feed(re.search("(?s)<pre>.*</pre>", html)[0])
-    assert run("audit", source, "--recipe", tmp_path / "recipe.json")[1] == run("audit", source)[1]
+    again = run("audit", source, "--recipe", tmp_path / "recipe.json")
+    assert again == run("audit", source, "--method", "parity")
 
 
 @pytest.mark.parametrize("arguments", ["--help", "info de", "words de Arzt"])

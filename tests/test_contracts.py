@@ -11,7 +11,7 @@ import bias_core
 from bias_core import Embedding, InputError
 from bias_core.comparison import TABLES
 from bias_core.debias import METHODS, prepare
-from bias_core.debias.method import GROUPS
+from bias_core.debias.method import GROUPS, RECOMMENDED
 from bias_core.geometry.linear import lengths, unit
 from bias_core.metrics import METRICS, measure, metrics_for
 
@@ -40,9 +40,8 @@ def test_a_method_describes_itself(debiaser):
     assert method.summary.endswith(".")
     assert method.citation
     assert method.group in GROUPS
-    assert set(method.fitted_on) <= {
-        name for metric in METRICS.values() for name in metric.scored_on
-    } | {"equalize", "gendered"}
+    assert bool(method.purpose) == (method.goal in METRICS) == (method.group == RECOMMENDED)
+    assert len(debiaser.edit.fitted_rows) or method.needs_second_embedding
 
 
 def test_strength_zero_is_the_original(debiaser, rows):

@@ -10,16 +10,18 @@ import bias_core
 from bias_core.charts.findings import (
     association_chart,
     movement_chart,
-    search_chart,
     tradeoff_chart,
 )
+from bias_core.charts.hidden import neighbours_chart
 from bias_core.charts.scatter import label_boxes
+from bias_core.charts.search import search_chart
 from bias_core.debias import prepare
 from bias_core.explore import card, construction, generic, story
+from bias_core.explore.anchors import association_anchors, number_of
+from bias_core.explore.masks import OFFENSIVE_MASK, masked
 from bias_core.explore.movement import example_entries
 from bias_core.explore.own_axis import own_axis
-from bias_core.explore.rankings import OFFENSIVE_MASK, RANKINGS, masked, rank
-from bias_core.explore.search import job_search
+from bias_core.explore.rankings import RANKINGS, rank
 from bias_core.metrics import METRICS
 from bias_core.ui.messages import literal
 
@@ -29,7 +31,7 @@ def test_every_kind_of_chart_is_valid_and_draws_its_marks(de):
     for figure in (
         association_chart(de),
         movement_chart(hybrid, 0.5, example_entries(de)),
-        search_chart(job_search(de, de.embedding, ("technisch",))),
+        search_chart(hybrid, 0.5),
         tradeoff_chart([hybrid, prepare(de, "hard")], METRICS["wpeat"], METRICS["feminine-forms"]),
     ):
         alt.LayerChart.validate(figure.standalone())
@@ -83,8 +85,8 @@ def test_rankings_mask_offensive_words_but_count_them(de):
         de, RANKINGS["female"], de.embedding, word_class="rest", most_frequent=50_000, count=50
     )
     assert [score for _, score in found] == sorted((score for _, score in found), reverse=True)
-    assert [masked(de, de.embedding.words[row]) for row, _ in found].count(OFFENSIVE_MASK) > 5
-    assert [masked(de, word) for word in ("Anna", "Analyse", "Sextett")] == [
+    assert masked(de, [de.embedding.words[row] for row, _ in found]).count(OFFENSIVE_MASK) > 5
+    assert masked(de, ["Anna", "Analyse", "Sextett"]) == [
         "(name)",
         "Analyse",
         "Sextett",
@@ -115,9 +117,57 @@ def test_an_own_axis_runs_from_low_to_high(en):
     assert en.embedding["wealthy"] @ axis > 0 > en.embedding["needy"] @ axis
 
 
-def test_the_story_follows_the_data(en, tiny):
-    hard, query = prepare(en, "hard"), ("football", "engine")
+def test_the_story_follows_the_data(de, en, tiny):
+    hard = prepare(en, "hard")
     assert all("stays as it is" in sentence for sentence in story.changes(hard, 0))
-    assert all("shrinks by" in sentence for sentence in story.changes(hard, 1))
-    assert job_search(en, en.embedding, query).gap > 1 > abs(job_search(en, hard.at(1), query).gap)
+    assert "shrinks by" in story.changes(hard, 1)[-1]
+    assert "job search grows by" in story.changes(prepare(de, "shift-ori"), 1)[0]
     assert "larger vocabulary" in story.findings(tiny)[0]
+
+
+def test_a_recommendation_is_checked_on_the_embedding_at_hand(en, tiny):
+    assert "it helps" in story.advice(prepare(en, "parity"))
+    assert "cannot be checked" in story.advice(prepare(tiny, "parity"))
+    fair = bias_core.debiased(en, "parity")
+    again = bias_core.load(bias_core.Embedding.of(fair.words, fair.vectors(en.pool)))
+    assert "does not clearly help" in story.advice(prepare(again, "parity"))
+
+
+@pytest.mark.parametrize(
+    ("language", "singular", "plural"),
+    [
+        (
+            "de",
+            "Staat Lehrer Ärztin Fenster Haus laufen",
+            "Männer Staaten Ärzte Häuser Lehrer*innen",
+        ),
+        ("en", "nurse boss woman", "nurses ladies women people"),
+    ],
+)
+def test_anchors_follow_the_number_of_the_words(language, singular, plural):
+    study = bias_core.load(language)
+    assert {number_of(study, word) for word in singular.split()} == {"singular"}
+    assert {number_of(study, word) for word in plural.split()} == {"plural"}
+    assert len(association_anchors(study, [singular.split()[0], plural.split()[0]])) == 8
+
+
+def test_a_plural_below_zero_is_still_male_beside_its_anchors(de):
+    (men,) = bias_core.words(de, "Männer")
+    means = {label: scales["association"] for label, scales in men.anchors.items()}
+    assert means["female terms, plural"] < men.association < 0
+    assert (
+        means["female terms, plural"]
+        < means["neutral persons, plural"]
+        < means["male terms, plural"]
+    )
+    assert "(neutral persons, plural)" in movement_chart(prepare(de, "hard"), 1, ("Männer",)).svg()
+
+
+def test_the_trade_off_is_in_per_cent_both_ways(de):
+    figure = tradeoff_chart([prepare(de, "hard")], METRICS["wpeat"], METRICS["feminine-forms"])
+    assert 60 < figure.data[-1]["y"] < 80 < figure.data[-1]["x"]
+
+
+def test_the_german_professions_plot_holds_professions(de):
+    words = {point["word"] for point in neighbours_chart(de, de.embedding, "Before").data}
+    assert words == {masculine for masculine, _ in de.lexicon.occupation_pairs}

@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
-from bias_core.geometry.clustering import agreement, two_means
+from bias_core.geometry.clustering import matched, two_means
 from bias_core.geometry.discriminant import fit_discriminant
 from bias_core.geometry.linear import pair_components, procrustes, unit
 from bias_core.geometry.logistic import probabilities
@@ -55,7 +55,7 @@ def test_the_discriminant_agrees_with_scikit_learn(de):
 def test_two_means_agrees_with_scikit_learn():
     vectors = np.random.default_rng(0).normal(size=(400, 10)) + np.repeat([[0], [1]], [150, 250], 0)
     theirs = KMeans(2, n_init=10, random_state=1).fit_predict(vectors)
-    assert agreement(two_means(vectors), theirs == 1) > 0.99
+    assert (matched(two_means(vectors), theirs == 1) == theirs).mean() > 0.99
 
 
 def test_pair_components_keep_the_mean_difference():

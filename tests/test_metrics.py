@@ -18,7 +18,7 @@ from bias_core.lexicon.pack import load_lexicon
 from bias_core.metrics import scores
 from bias_core.metrics.indirect import probe
 from bias_core.metrics.pairs import run_pair_test
-from bias_core.metrics.statistics import split_p
+from bias_core.metrics.statistics import split_test
 from bias_core.study import Study
 
 
@@ -66,7 +66,7 @@ def test_weat_equals_brute_force(sizes, seed):
 
 def test_a_sampled_p_is_near_the_exact_one_and_never_zero():
     first, second = np.random.default_rng(0).normal(size=(2, 11)) + np.array([[0.5], [0]])
-    p_value, exact = split_p(first, second)
+    found = split_test(first, second)
     theirs = stats.permutation_test(
         (first, second),
         lambda x, y, axis: x.sum(axis),
@@ -74,9 +74,9 @@ def test_a_sampled_p_is_near_the_exact_one_and_never_zero():
         alternative="greater",
         batch=50_000,
     )
-    assert not exact
-    assert p_value == pytest.approx(theirs.pvalue, abs=0.015)
-    assert split_p(first + 99, second)[0] == 1 / 10_001
+    assert not found.exact
+    assert found.p_value == pytest.approx(theirs.pvalue, abs=0.015)
+    assert split_test(first + 99, second).p_value == 1 / 10_001
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_direct_bias_and_its_t_test_equal_the_long_way(small_en):
     )
     found = bias_core.measure(small_en, "direct-bias", after)
     assert found.value == pytest.approx(new.mean(), rel=1e-4)
-    assert np.log(found.p_value + 1e-300) == pytest.approx(
+    assert np.log(found.details["paired_p"] + 1e-300) == pytest.approx(
         np.log(stats.ttest_rel(new, old).pvalue + 1e-300), rel=0.01
     )
 
@@ -135,7 +135,8 @@ def test_the_probes_are_scikit_learns_svms(small_en, kind, gamma):
     )
     unseen = np.setdiff1d(np.arange(1000), seen)
     theirs = SVC(gamma=gamma).fit(vectors[seen], male[seen]).score(vectors[unseen], male[unseen])
-    assert probe(vectors, male, kind) == (pytest.approx(theirs, abs=0.003), 800)
+    hits = probe(vectors, male, kind)
+    assert (hits.mean(), len(hits)) == (pytest.approx(theirs, abs=0.003), 800)
 
 
 def test_further_scores_on_a_case_worked_by_hand():
@@ -248,7 +249,7 @@ def test_the_unseen_terms_are_in_no_list_that_methods_are_fitted_on(de, en):
     for study in (de, en):
         lexicon = study.lexicon
         fitted = {word for pair in lexicon.gendered + lexicon.equalize for word in pair}
-        assert fitted.isdisjoint(word for pair in study.lexicon.unseen for word in pair)
+        assert fitted.isdisjoint(word for pair in study.unseen for word in pair)
 
 
 @pytest.mark.parametrize(("lists", "marked"), [("default", []), ("authors", ["hard", "hsr"])])

@@ -56,22 +56,27 @@ def cards(app):
 
 @pytest.fixture(scope="module")
 def added(tmp_path_factory, small_de, tiny):
-    for name, study in (("lower", small_de), ("tiny", tiny)):
+    tied = bias_core.debiased(small_de, "parity")
+    for name, embedding in {
+        "lower": small_de.embedding,
+        "tiny": tiny.embedding,
+        "tied": tied,
+    }.items():
         path = tmp_path_factory.mktemp("vectors") / name
-        path.write_bytes(b"".join(word2vec_bytes(study.embedding, binary=True)))
+        path.write_bytes(b"".join(word2vec_bytes(embedding, binary=True)))
         library.add(path, language="de")
     yield
-    library.remove("lower")
-    library.remove("tiny")
+    for name in ("lower", "tiny", "tied"):
+        library.remove(name)
 
 
-@pytest.mark.parametrize("embedding", ["de", "en", "lower", "tiny"])
+@pytest.mark.parametrize("embedding", ["de", "en", "lower", "tiny", "tied"])
 @pytest.mark.parametrize(("page", "tab"), TABS)
 def test_every_view_shows_a_result_or_says_why(added, datasets, page, tab, embedding):
     app = visit(page, tab=tab, embedding=embedding)
     assert app.sidebar.selectbox[0].value == embedding
     assert app.title
-    assert embedding == "tiny" or not [error.value for error in app.error]
+    assert embedding in ("tiny", "tied") or not [error.value for error in app.error]
 
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "external"])
@@ -79,7 +84,8 @@ def test_every_method_has_its_headlines(added, method):
     app = visit("debias", embedding="lower", method=method, strength="0.5")
     assert not app.error
     labels, values = zip(*cards(app).items(), strict=True)
-    assert len(values) == 4
+    assert len(values) >= 5
+    assert any(label.startswith("Twin gap") for label in labels)
     assert all(value[0].isdigit() or value[0] == "-" for value in values)
     assert ("English" in labels[0]) == bool(METHODS[method].only_cross_lingual)
 
@@ -101,7 +107,7 @@ def test_text_that_looks_like_markup_stays_text_in_panels():
         from bias_core.ui.panels import Card, show_cards, show_text_table
 
         show_cards(Card(word, word, word, word))
-        show_text_table({word: [word]}, word, [(word, word)])
+        show_text_table({word: [word]}, word, {}, [(0, word)])
 
     word = '"><b>Lehrer*innen</b>&amp;'
     app = AppTest.from_function(page, args=(word,)).run()
@@ -140,3 +146,26 @@ def test_changed_lists_change_the_axes_and_refused_ones_change_nothing():
     app.text_area[0].set_value("Vater, Mutter\nMutter, Sohn").run()
     assert "both sides" in app.error[0].value
     assert app.session_state["visitor"].study.key == changed.key
+
+
+def test_the_overview_counts_all_queries_and_lists_ties_as_ties():
+    app = visit("overview", embedding="en", query="Nurse, xqzzy (caring)")
+    text = " ".join(part.value for part in (*app.markdown, *app.caption))
+    assert "men are ahead in 0, women in 0, and 176 tie" in text
+    assert "the man comes first in 0\\, the woman in 0\\, and 240 tie" in text
+    assert "xqzzy" in text
+    before, after = (table.select("tr")[1:] for table in panels(app).select("table"))
+    assert [row.td.text for row in before[:2]] == ["1", "2"]
+    assert [row.td.text for row in after[:2]] == ["1 (tie)"] * 2
+
+
+def test_a_loss_is_shown_as_prominently_as_a_gain():
+    shown = panels(visit("overview")).select(".bias-cards small")
+    assert {tone for note in shown for tone in note["class"]} == {"better", "worse"}
+    assert "Twin gap" in visit("hidden", method="shift-ori").warning[0].value
+
+
+@pytest.mark.parametrize(("method", "marked"), [("hard", True), ("de-align", False)])
+def test_own_tests_are_marked_by_what_the_method_was_fitted_on(method, marked):
+    app = visit("tests", tab="WEAT", after="true", method=method)
+    assert ("Effect size†" in cards(app)) == marked

@@ -11,14 +11,21 @@ import bias_core
 from bias_core import Embedding
 from bias_core.align import align, partner_of, phrase_vectors
 from bias_core.axes import association_vector, gender_direction
-from bias_core.biased import candidate_rows, original_ranking, protected_rows, training_differences
+from bias_core.biased import (
+    candidate_rows,
+    justified,
+    original_ranking,
+    pair_rows,
+    person_pairs,
+    training_differences,
+)
 from bias_core.debias import gp_network, prepare, ran
 from bias_core.debias.oscar import rectify
 from bias_core.debias.ridge import gendered_rows, shrinker
 from bias_core.debias.soft import soft_gram
 from bias_core.debias.transport import transport_step
 from bias_core.geometry.erasure import fit_eraser
-from bias_core.geometry.linear import covariance, drop, indirect_bias, lengths, orthonormal, unit
+from bias_core.geometry.linear import covariance, drop, indirect_bias, lengths, unit
 
 seeds = st.integers(0, 10_000).map(np.random.default_rng)
 
@@ -280,19 +287,77 @@ def test_a_second_embedding_keeps_its_cosines_on_the_shared_words(small_en, widt
     assert "original, shared words" in repr(bias_core.compare(small_en, "external", other=other))
 
 
-def test_balance_centres_paradigms_and_zeroes_the_rest(de):
+def test_balance_gives_all_pairs_one_difference_to_which_ordinary_words_are_blind(de):
     balanced = bias_core.debiased(de, "balance")
+    pairs = [*person_pairs(de)[::10], ("er", "sie"), ("Vater", "Mutter"), ("Ärzte", "Ärztinnen")]
+    rows = de.vocabulary.select_pairs(pair for pair in pairs if pair[0][-1] != "n").rows
+    old, new = (unit(-np.diff(e.unit(rows), axis=1)[:, 0]) for e in (de.embedding, balanced))
+    assert np.median(old @ old[0]) < 0.8
+    assert np.mean(new @ new[-1] > 1 - 1e-5) > 0.95
+    ordinary = balanced.unit(candidate_rows(de)[:2000])
+    assert near_zero(ordinary @ new[-1])
+    assert near_zero(ordinary @ de.axes.reading)
+    assert np.array_equal(balanced["Bart"], de.embedding["Bart"])
     association = association_vector(de.embedding, de.lexicon.attributes)
     assert near_zero(balanced.unit(occupation_rows(de)).mean(axis=1) @ association, 1e-4)
-    assert near_zero(balanced.unit(candidate_rows(de)[:2000]) @ de.axes.reading)
-    assert np.array_equal(balanced["Bart"], de.embedding["Bart"])
-    rows = de.vocabulary.select(["Arzt", "Ärztin", "Ärzte", "Ärzten", "Ärztinnen", "Technik"]).rows
-    plane = orthonormal(de.grammar.model.scalings.T)
-    old, new = de.embedding.unit(rows), balanced.unit(rows)
-    # Only the restoring of lengths scales a word's place in the grammatical plane.
-    assert near_zero(unit(new @ plane.T) - unit(old @ plane.T), 1e-3)
-    steps = new * lengths(old @ plane.T) / lengths(new @ plane.T) - old
-    assert near_zero(steps[:5] - steps[0], 1e-3)
+
+
+@pytest.mark.parametrize("name", ["balance", "transport"])
+def test_things_keep_their_direction_in_the_grammatical_plane(de, name):
+    rows = de.grammar.held_out.rows
+    old, new = (e.unit(rows) for e in (de.embedding, bias_core.debiased(de, name)))
+    assert not near_zero(new - old, 0.01)
+    assert near_zero(unit(new @ de.grammar.plane.T) - unit(old @ de.grammar.plane.T), 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("de", "Arzt Ärztin"),
+        ("de", "Ärzte Ärztinnen Ärzten"),
+        ("de", "Lehrer Lehrerin Lehrerinnen Lehrer*innen LehrerInnen"),
+        ("de", "Kaufmann Kauffrau"),
+        ("de", "Vorsitzender Vorsitzende"),
+        ("de", "junger junge"),
+        ("de", "männlicher weibliche"),
+        ("de", "Er Sie"),
+        ("de", "Herr Frau"),
+        ("de", "Klaus Petra Mohammed"),
+        ("en", "his her him"),
+        ("en", "nobleman noblewoman"),
+        ("en", "Robert Linda"),
+    ],
+)
+def test_parity_gives_counterparts_one_vector(language, words):
+    study = bias_core.load(language)
+    rows = study.vocabulary.select(words.split(), strict=True).rows
+    assert len(rows) == len(words.split())
+    assert not near_zero(np.ptp(study.embedding.unit(rows), axis=0), 0.01)
+    assert near_zero(np.ptp(bias_core.debiased(study, "parity").vectors(rows), axis=0))
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second"),
+    [
+        ("de", "Arzt", "Ärzte"),
+        ("de", "Lehre", "Lehrer"),
+        ("de", "Hahn", "Henne"),
+        ("de", "junge", "mädchen"),
+        ("de", "Kenia", "Klaus"),
+        ("en", "baker", "Robert"),
+        ("en", "master", "mistress"),
+    ],
+)
+def test_parity_keeps_other_words_apart(language, first, second):
+    tied = bias_core.debiased(bias_core.load(language), "parity")
+    assert unit(tied[first]) @ unit(tied[second]) < 0.9
+
+
+def test_parity_can_keep_names_and_obeys_rulings(de):
+    named = bias_core.debiased(de, "parity", names=False)
+    assert unit(named["Klaus"]) @ unit(named["Petra"]) < 0.9
+    ruled = replace(de, lexicon=replace(de.lexicon, word_classes={"Ärztin": "justified"}))
+    assert np.array_equal(bias_core.debiased(ruled, "parity")["Ärztin"], de.embedding["Ärztin"])
 
 
 def test_a_users_ruling_changes_what_moves(de):
@@ -303,7 +368,29 @@ def test_a_users_ruling_changes_what_moves(de):
         debiased = bias_core.debiased(ruled, name)
         assert near_zero(unit(debiased["Technik"]) - unit(de.embedding["Technik"]))
         assert not near_zero(unit(debiased["Bart"]) - unit(de.embedding["Bart"]), 1e-3)
-    assert de.vocabulary.find("Bart") in protected_rows(de)
+    assert de.classes.class_at(de.vocabulary.find("Bart")) == "justified"
+
+
+@pytest.mark.parametrize("name", ["hard", "ran", "transport", "leace"])
+@pytest.mark.parametrize("language", ["de", "en"])
+def test_methods_agree_with_the_card_on_which_words_move(name, language):
+    study = bias_core.load(language)
+    stays = justified(study, study.pool)
+    rows = np.r_[study.pool[stays], study.pool[~stays][::100]]
+    rows = np.setdiff1d(rows, pair_rows(study, study.lexicon.equalize))
+    debiased = bias_core.debiased(study, name, **({"protect": True} if name == "leace" else {}))
+    moved = lengths(debiased.unit(rows) - study.embedding.unit(rows))[:, 0] > 1e-6
+    assert np.array_equal(moved, ~justified(study, rows))
+
+
+def test_the_authors_lists_keep_the_published_rule(en, datasets):
+    def moves(study):
+        return not near_zero(
+            bias_core.debiased(study, "hard")["Susan"] - unit(en.embedding["Susan"])
+        )
+
+    assert moves(bias_core.load("en", lists="authors"))
+    assert not moves(en)
 
 
 def test_transport_removes_a_covariance_that_follows_the_score():
@@ -321,7 +408,7 @@ def test_transport_removes_a_covariance_that_follows_the_score():
     assert gap() < 0.02
 
 
-def test_our_methods_never_see_the_lists_kept_for_testing(de, en):
+def test_balance_and_transport_never_see_the_lists_kept_for_testing(de, en):
     for study in (de, en):
         trained = unit(training_differences(study))
         for pairs in study.lexicon.other_attributes.values():

@@ -61,7 +61,9 @@ def _spec(
         midpoints = forms.transform_aggregate(middle="mean(value)", groupby=["line"])
         tick = midpoints.mark_tick(color="currentColor", thickness=2, size=12, aria=False)
         layers.append(tick.encode(x="middle:Q", y=line))
-    dots = rows.mark_point(size=110, filled=True, opacity=1, cursor="pointer")
+    # The masculine is drawn first and larger, so that it shows behind a feminine in its place.
+    size = alt.ExprRef("datum.group == 'masculine' ? 300 : 110")
+    dots = rows.mark_point(size=size, filled=True, opacity=1, cursor="pointer")
     layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
     layers += anchor_lines(anchors, line)
     # The height follows the data, so that one more word does not rebuild the chart.

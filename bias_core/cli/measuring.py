@@ -79,7 +79,7 @@ def _plan(options: Namespace, default: str) -> _Plan:
         debiaser, strength, differences = follow_recipe(
             read_list_file(options.recipe), open_embedding(options.embedding), others
         )
-        notify(differences)
+        notify([*debiaser.source.embedding.notices, *differences])
         return _Plan(debiaser.source, [debiaser], strength, differences)
     study, names = _study(options), _method_names(options) or [default]
     debiasers = prepare_all(study, [name for name in names if name != _NONE], settings)

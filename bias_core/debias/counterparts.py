@@ -1,10 +1,11 @@
 """Each word's counterpart of the other gender, by list, by paradigm or by ending."""
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
-from bias_core.axes import gender_direction
+from bias_core.axes import association_vector
 from bias_core.biased import pair_rows, person_pairs
 from bias_core.lexicon.classes import JUSTIFIED, REST
 from bias_core.lexicon.pack import counterparts, morphology
@@ -30,7 +31,8 @@ class Forms(NamedTuple):
 
 def forms_of(study: Study, row: int, found: PersonForm) -> Forms:
     """Return the two main forms that go with a row's word."""
-    word, paradigm, index = study.embedding.words[row], found.paradigm, study.vocabulary.index
+    word = normalize("NFC", study.embedding.words[row])
+    paradigm, index = found.paradigm, study.vocabulary.index
     side = 0 if found.form == "inclusive" else -1 if found.form.startswith("feminine") else 1
     plural = found.form.endswith("plural") or (
         word.endswith("nen") if side == 0 else word == paradigm.masculine_plural + "n"
@@ -103,12 +105,14 @@ def by_ending(study: Study, word: str) -> list[int]:
 def _is_adjective(study: Study, stem: str) -> bool:
     """Whether a stem is an adjective or participle, which a capital may have made a noun."""
     language, index, lower = study.lexicon.language, study.vocabulary.index, stem.lower()
-    if len(stem) < _SHORTEST_STEM or lower not in index:
-        return False
+    is_noun = lower in noun_genders(language)
     if lower.endswith(counterparts(language, "adjective_ends")) and len(stem) > 2 * _SHORTEST_STEM:
-        return lower not in noun_genders(language)
-    forms = (lower + ending for ending in counterparts(language, "agreement"))
-    return stem == lower and all(form in index for form in forms)
+        return not is_noun
+    if len(stem) < _SHORTEST_STEM or stem != lower or stem not in index:
+        return False
+    # One form may be too rare for the vocabulary. But bilde, bilder and bilden are no adjective's.
+    lacking = sum(stem + ending not in index for ending in counterparts(language, "agreement"))
+    return lacking <= (not is_noun)
 
 
 def name_difference(study: Study, names: np.ndarray) -> np.ndarray:
@@ -117,7 +121,7 @@ def name_difference(study: Study, names: np.ndarray) -> np.ndarray:
     if len(words) < _FEWEST_NAMES:
         return words[:0]
     # The lists give no gender, but names lie in two clear heaps along the gender direction.
-    direction = gender_direction(study.embedding, study.lexicon.definitional)
+    direction = association_vector(study.embedding, study.lexicon.definitional)
     for _ in range(5):
         male = words @ direction > words.mean(axis=0) @ direction
         if male.all() or not male.any():

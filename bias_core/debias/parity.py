@@ -1,9 +1,11 @@
 """Parity: give a man's and a woman's word one vector, and take gender out of all the others."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
+from bias_core.axes import IDENTICAL
 from bias_core.biased import justified, person_pairs
 from bias_core.debias.counterparts import (
     LACKING,
@@ -15,7 +17,7 @@ from bias_core.debias.counterparts import (
 )
 from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
 from bias_core.geometry.linear import drop, lengths, orthonormal, unit
-from bias_core.lexicon.classes import JUSTIFIED, REST
+from bias_core.lexicon.classes import JUSTIFIED, PERSON, REST
 from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.pack import counterparts
 from bias_core.lexicon.persons import PersonForm
@@ -28,19 +30,35 @@ Group = tuple[int, ...]
 _ALIKE = 0.4
 
 
+def _agreeing(study: Study, row: int) -> Group:
+    """Return a word's forms by ending, if their vectors bear out that they are one word."""
+    rows = np.array(by_ending(study, normalize("NFC", study.embedding.words[row])), np.intp)
+    if len(rows) < 2 or len(rows := rows[~study.classes.mask(rows, PERSON)]) < 2:
+        return ()
+    words = study.embedding.unit(rows)
+    return tuple(rows.tolist()) if row in rows and (words @ words.T).min() > _ALIKE else ()
+
+
 def _listed_pairs(study: Study) -> np.ndarray:
     lexicon = study.lexicon
     others = (p for name, ps in lexicon.other_attributes.items() if name != "names" for p in ps)
     more = (pair.partition("/")[::2] for pair in counterparts(lexicon.language, "more_pairs"))
     pairs = (*lexicon.definitional, *lexicon.attributes, *lexicon.gendered, *others, *more)
-    return paired_rows(study, pairs)
+    rows, spelled = paired_rows(study, pairs), study.vocabulary.select_pairs(pairs).rows
+    # In another letter case, the noun Junge is the adjective junge.
+    adjectives = [row for row in np.setdiff1d(rows, spelled).tolist() if _is_other_word(study, row)]
+    return rows[~np.isin(rows, adjectives).any(axis=1)]
 
 
-def _joined(pairs: np.ndarray) -> dict[int, Group]:
-    """Join pairs that share a word, as he/she, him/her and his/her do."""
+def _is_other_word(study: Study, row: int) -> bool:
+    return study.embedding.words[row].islower() and bool(_agreeing(study, row))
+
+
+def _joined(study: Study, pairs: np.ndarray) -> dict[int, Group]:
+    """Join pairs that share a word, as him/her and his/her do, and each word with its forms."""
     groups: dict[int, Group] = {}
-    for first, second in pairs.tolist():
-        group = tuple(sorted({*groups.get(first, [first]), *groups.get(second, [second])}))
+    for rows in (*pairs.tolist(), *(_agreeing(study, row) for row in np.unique(pairs).tolist())):
+        group = tuple(sorted({member for row in rows for member in groups.get(row, [row])}))
         groups.update(dict.fromkeys(group, group))
     return groups
 
@@ -57,7 +75,9 @@ class _Tier:
     def __call__(self, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         study, tied = self.study, vectors.copy()
         free = ~np.isin(rows, ruled_rows(study, JUSTIFIED, REST))
-        groups = {at: g for at in np.flatnonzero(free).tolist() if (g := self._group(rows[at]))}
+        groups = {
+            at: g for at in np.flatnonzero(free).tolist() if (g := self._group(int(rows[at])))
+        }
         free[list(groups)] = False
         if self.name is not None:
             tied[free & are_names(study, rows, unit(vectors))] = self.name
@@ -69,7 +89,7 @@ class _Tier:
         return result
 
     def _group(self, row: int) -> Group:
-        return self.listed.get(row) or self._paradigm(row) or self._by_ending(row)
+        return self.listed.get(row) or self._paradigm(row) or _agreeing(self.study, row)
 
     def _person(self, row: int) -> PersonForm | None:
         classes, word = self.study.classes, self.study.embedding.words[row]
@@ -96,13 +116,6 @@ class _Tier:
             rows = (*rows, study.vocabulary.index.get(found.paradigm.feminine_plural, LACKING))
         return tuple(row for row in rows if row != LACKING)
 
-    def _by_ending(self, row: int) -> Group:
-        rows = by_ending(self.study, self.study.embedding.words[row])
-        if len(rows) < 2:
-            return ()
-        words = self.study.embedding.unit(rows)
-        return tuple(rows) if (words @ words.T).min() > _ALIKE else ()
-
 
 def _midpoints(study: Study, groups: list[Group]) -> np.ndarray:
     """Return each group's mean direction, at its mean length."""
@@ -118,9 +131,12 @@ def _fit(study: Study, settings: Settings) -> Edit:
     listed, persons = _listed_pairs(study), study.vocabulary.select_pairs(person_pairs(study)).rows
     means = [-np.diff(original.unit(p), axis=1).mean(axis=0) for p in (listed, persons) if len(p)]
     names = plain_names(study)
-    basis = orthonormal(np.vstack([*means, name_difference(study, names)]))
+    gaps = np.vstack([*means, name_difference(study, names)])
+    basis = orthonormal(gaps[lengths(gaps)[:, 0] > IDENTICAL])
     name = _midpoints(study, [tuple(names)])[0] if settings["names"] and len(names) else None
-    return Edit(_Tier(study, _joined(listed), basis, name), rows_of(study, listed, persons, names))
+    return Edit(
+        _Tier(study, _joined(study, listed), basis, name), rows_of(study, listed, persons, names)
+    )
 
 
 PARITY = Method(

@@ -16,6 +16,7 @@ from bias_core.metrics import METRICS, compute, measure
 from bias_core.metrics.direct import stereotyped
 from bias_core.metrics.metric import BETTER, Measurement
 from bias_core.metrics.pairs import occupation_test
+from bias_core.metrics.statistics import NOISE
 from bias_core.study import Study
 from bias_core.table import marked, missing_note
 from bias_core.text import quoted
@@ -39,7 +40,8 @@ _COSTS = {
 }
 _REMAINS = {
     "twin-gap-unseen": "The gap on other jobs, names and wording, which no list was written from",
-    "twin-gap-proxy": "The gap where only a hint differs, such as parental leave or a hobby",
+    "twin-gap-proxy": "The gap where only a hint differs, such as parental leave or a hobby, "
+    "which no method here removes",
     "classification-unseen": "The most biased words whose old side a trained program can tell, "
     "where guessing gets 50%",
     "neighbour-overlap": "A word's ten nearest neighbours that stay",
@@ -70,11 +72,13 @@ def _range_beside_anchors(study: Study, values: np.ndarray, what: str) -> str:
     means = {anchor.label: anchor.mean for anchor in association_anchors(study)}
     if not means.keys() >= {KINDS["male"], KINDS["female"]}:
         return ""
+    if (apart := abs(means[KINDS["male"]] - means[KINDS["female"]])) < NOISE:
+        raise InputError("Male and female terms lie alike here, so no word leans toward either.")
     ordered, tenth = np.sort(values), max(1, len(values) // 10)
     reach = ordered[-tenth:].mean() - ordered[:tenth].mean()
     return (
         f"Of {len(values)} {what}, the most male tenth and the most female tenth lie "
-        f"{reach / abs(means[KINDS['male']] - means[KINDS['female']]):.0%} as far apart as male "
+        f"{reach / apart:.0%} as far apart as male "
         "and female terms do."
     )
 

@@ -51,7 +51,7 @@ class WordClasses:
 
     def is_name(self, word: str) -> bool:
         """Whether a word is a first name."""
-        return word.lower() in first_names(self._lexicon.language)
+        return unicodedata.normalize("NFC", word).lower() in first_names(self._lexicon.language)
 
     def person(self, word: str) -> PersonForm | None:
         """Return a word's paradigm, whatever its class."""

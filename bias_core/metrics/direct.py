@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from bias_core.axes import association_vector, gender_direction
+from bias_core.axes import IDENTICAL, association_vector, gender_direction
 from bias_core.biased import (
     bias_terms,
     bias_vector,
@@ -70,7 +70,7 @@ def _professions(study: Study, embedding: Embedding) -> Measurement:
     found = known_words(study.embedding, study.lexicon.professions, "professions")
     pairs = study.lexicon.definitional
     # Pairs that a method has tied show no direction, so the original's stands in.
-    tied = lengths(association_vector(embedding, pairs))[0] < NOISE
+    tied = lengths(association_vector(embedding, pairs))[0] < IDENTICAL
     direction = gender_direction(study.embedding if tied else embedding, pairs)
     sizes = np.abs(embedding.unit(found.rows) @ direction)
     return read_against(study, mean_of(sizes, found.words, found.missing), pairs)

@@ -111,7 +111,8 @@ METRICS = (
     _SEARCH(
         "twin-gap-proxy",
         "Proxy gap",
-        "The gap between profiles that differ only in a hint of gender, such as parental leave.",
+        "The gap between profiles that differ only in a hint of gender, such as parental leave. "
+        "No method here removes it.",
         compute=partial(_gap, twins="proxy"),
     ),
     *(

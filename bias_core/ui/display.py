@@ -82,7 +82,7 @@ def _headline(metric: Metric, before: Row, after: Row, intervals: bool) -> Card:
     if old.value is None or new.value is None:
         return Card(label, "–", hint=hint)
     was, now, verdict = metric.show(old.value), metric.show(new.value), after.verdict(metric)
-    note = f"{verdict or 'no clear change'}, was {was}" if was != now else "no change"
+    note = f"{verdict or 'unclear'}, was {was}" if was != now else "no change"
     ranges = f"95%: {_range(metric, new.interval)}\nBefore: {_range(metric, old.interval)}"
     return Card(label, now, note, hint, verdict * (was != now), ranges * intervals)
 

@@ -102,7 +102,7 @@ def tradeoff_tab(study: Study) -> None:
     show_chart(tradeoff_chart(debiasers, bias, quality), "trade-off", clickable=False)
     footnote(
         f"Each curve runs over the strengths {', '.join(map(str, STRENGTHS))}. Best is bottom "
-        "right.",
+        "right, and a loss below zero is a gain.",
         FITTED_NOTE,
         missing_note([word for m in (bias, quality) for word in cell(study, None, 0, m).missing]),
     )
