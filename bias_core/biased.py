@@ -65,7 +65,8 @@ def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
 
     words = study.embedding.words
     rows = rows[np.array([plain(normalize("NFC", words[row])) for row in rows.tolist()], bool)]
-    return rows[study.classes.mask(rows, REST)]
+    # Words that define the axes are no test of them, whatever their class.
+    return np.setdiff1d(rows[study.classes.mask(rows, REST)], _listed_rows(study))
 
 
 @memoized(16)

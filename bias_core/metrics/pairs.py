@@ -66,7 +66,8 @@ class PairResult:
     def wpeat(self) -> Measurement:
         """Return WPEAT per pair. Its interval and p resample both the pairs and the terms."""
         count, gaps = len(self.pairs), self.asymmetries
-        signed, terms = float(gaps.mean()), bootstrap_weights(len(self.attributes), 1)
+        signed = float(gaps.mean()) if abs(gaps.mean()) > NOISE else 0.0
+        terms = bootstrap_weights(len(self.attributes), 1)
         masculine, feminine = (np.abs(terms @ self.leanings[:, form].T) for form in (0, 1))
         resampled = np.einsum("ij,ij->i", bootstrap_weights(count), feminine - masculine)
         resampled[np.abs(resampled) < NOISE] = 0
