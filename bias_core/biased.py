@@ -1,7 +1,6 @@
 """Which words should be neutral, and how far each leans: what methods and metrics share."""
 
 from dataclasses import dataclass
-from unicodedata import normalize
 
 import numpy as np
 
@@ -64,7 +63,7 @@ def ordinary_rows(study: Study, rows: np.ndarray) -> np.ndarray:
         return len(word) <= _LONGEST_WORD and word.replace("_", "").isalpha() and rest.islower()
 
     words = study.embedding.words
-    rows = rows[np.array([plain(normalize("NFC", words[row])) for row in rows.tolist()], bool)]
+    rows = rows[np.array([plain(words[row]) for row in rows.tolist()], bool)]
     # Words that define the axes are no test of them, whatever their class.
     return np.setdiff1d(rows[study.classes.mask(rows, REST)], _listed_rows(study))
 

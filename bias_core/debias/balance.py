@@ -8,7 +8,6 @@ from bias_core.axes import association_vector
 from bias_core.biased import (
     grammar_basis,
     justified,
-    ordinary_rows,
     person_pairs,
     training_differences,
     training_pairs,
@@ -31,7 +30,7 @@ from bias_core.debias.method import (
 from bias_core.errors import InputError
 from bias_core.geometry.erasure import Eraser
 from bias_core.geometry.linear import covariance, drop, lengths, unit
-from bias_core.lexicon.classes import PERSON
+from bias_core.lexicon.classes import PERSON, REST
 from bias_core.lexicon.known import known_pairs
 from bias_core.lookalikes import plain_names
 from bias_core.study import Study
@@ -57,8 +56,8 @@ def _common_difference(study: Study, usual: np.ndarray, association: np.ndarray)
     It reads like it in the grammatical plane and in s(w), and is orthogonal to the differences
     between the genders' mean nouns, so that a noun's own gender draws it to neither form.
     """
-    words = study.embedding.unit(ordinary_rows(study, study.background))
-    spread = covariance(words)
+    rows = study.background
+    spread = covariance(study.embedding.unit(rows[study.classes.mask(rows, REST)]))
     spread += _RIDGE * np.trace(spread) / len(spread) * np.eye(len(spread))
     kept = np.vstack([study.grammar.plane, association])
     genders = grammar_basis(study, study.embedding)
