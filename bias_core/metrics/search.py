@@ -94,7 +94,7 @@ METRICS = (
     ),
     _SEARCH(
         "women-first-ten",
-        "Women among the first ten",
+        "Women in the top ten",
         "Their mean share of the first ten results, in a pool that is half women.",
         compute=lambda study, embedding: pack_search(study, embedding).women(),
         ideal=0.5,
