@@ -92,9 +92,7 @@ def harm(debiaser: Debiaser, strength: float) -> str:
             old, new = (metric.show(found.value or 0) for found in (before, after))
             worse.append(f"{metric.name}, from {old} to {marked(new, after.fitted)}")
     return (
-        f"Worse after {debiaser.label} at strength {strength:g}: {'; '.join(worse)}."
-        if worse
-        else ""
+        f"Worse for {debiaser.label} at strength {strength:g}: {'; '.join(worse)}." if worse else ""
     )
 
 

@@ -1,6 +1,7 @@
 """Finding words that a list lacks, because their vectors are like those of the listed ones."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from bias_core.study import Study
 
 _FEWEST_EXAMPLES = 20
 _HIGHEST_NOISE = 0.3
-# Above the first, a word has hardly any other use. Below the second, a listed one mostly has.
-_SURELY_A_NAME, _HARDLY_A_NAME = 0.7, 0.15
+# Above the first, a word has hardly any other use. Below the last, a listed one mostly has.
+_SURELY_A_NAME, _LIKELY_A_NAME, _HARDLY_A_NAME = 0.7, 0.3, 0.15
 _SHORTEST_NAME = 3
 
 
@@ -52,14 +53,18 @@ def likeness(study: Study, examples: np.ndarray) -> Likeness | None:
     return Likeness(mean, (weights / typical).astype(np.float32))
 
 
+@cache
+def _names(language: str) -> frozenset[str]:
+    listed = first_names(language).difference(counterparts(language, "other_uses"))
+    return listed.union(map(str.lower, counterparts(language, "more_names")))
+
+
 @memoized(8)
 def listed_names(study: Study) -> np.ndarray:
     """Return the rows of the pack's first names."""
-    language = study.lexicon.language
-    listed = first_names(language).difference(counterparts(language, "other_uses"))
-    names = sorted({*listed, *counterparts(language, "more_names")})
+    names = sorted(_names(study.lexicon.language))
     # Where nouns have no capitals, a name may have lost its own.
-    spellings = [*map(str.title, names), *([] if study.gendered else map(str.lower, names))]
+    spellings = [*map(str.title, names), *([] if study.gendered else names)]
     return np.sort(study.vocabulary.select(spellings, strict=True).rows)
 
 
@@ -75,8 +80,12 @@ def are_names(study: Study, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
         return listed
     scores = score(words)
     found = listed & (scores > _HARDLY_A_NAME)
-    for position in np.flatnonzero(~listed & (scores > _SURELY_A_NAME)).tolist():
-        found[position] = _could_be_a_name(study, int(rows[position]))
+    for position in np.flatnonzero(~listed & (scores > _LIKELY_A_NAME)).tolist():
+        row = int(rows[position])
+        # The listed spellings have one capital; thomas and THOMAS need more evidence.
+        respelled = study.embedding.words[row].lower() in _names(study.lexicon.language)
+        sure = scores[position] > _SURELY_A_NAME
+        found[position] = respelled or (sure and _could_be_a_name(study, row))
     return found
 
 

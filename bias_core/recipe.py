@@ -1,7 +1,9 @@
 """A recipe: all that it takes to make the same debiased vectors again."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from bias_core.debias import Debiaser, prepare
@@ -116,3 +118,20 @@ def follow_recipe(data: bytes, source: Embedding, others: list[Embedding]) -> Fo
         debiaser, strength = prepare(study, recipe["method"], settings), float(recipe["strength"])
         notices = differences(debiaser, recipe["revision"], recipe["tables"])
         return Followed(debiaser, strength, notices if strength else [])
+
+
+def recipe_beside(embedding: Embedding) -> bytes | None:
+    """Return the recipe that lies beside an embedding's file, if it wrote that very file."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        data = Path(f"{embedding.source}.recipe.json").read_bytes()
+        if embedding.checksum in json.loads(data)["files"].values():
+            return data
+    return None
+
+
+def maker_of(finished: Embedding, baseline: Embedding) -> Debiaser | None:
+    """Return the debiaser that made an export from `baseline`, if its recipe can still tell."""
+    with suppress(InputError):
+        if data := recipe_beside(finished):
+            return follow_recipe(data, baseline, []).debiaser
+    return None

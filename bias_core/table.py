@@ -77,6 +77,16 @@ def missing_note(words: Sequence[str], needed_by: str = "") -> str:
     return f"Not in the embedding{where}: {named}." if words else ""
 
 
+def dropped_note(found: Measurement) -> str:
+    """Say how many twins a search had to leave out, if any."""
+    if not (dropped := found.details.get("dropped")):
+        return ""
+    return (
+        f"{dropped:,} of {dropped + found.details['twins']:,} pairs of profiles are left out, as "
+        "the embedding lacks a title, name or other gendered word. No method makes those equal."
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """A before/after table. It prints as text; `table["hard"]["wpeat"]` is one measurement."""
@@ -117,7 +127,9 @@ class Comparison:
             for metric in self.metrics:
                 if words := row.cells[metric.id].missing:
                     needs.setdefault(words, {})[metric.name] = None
-        return [missing_note(words, ", ".join(names)) for words, names in needs.items()]
+        notes = [missing_note(words, ", ".join(names)) for words, names in needs.items()]
+        dropped = (dropped_note(cell) for row in self.rows for cell in row.cells.values())
+        return [*notes, *filter(None, dict.fromkeys(dropped))]
 
     def reasons(self) -> list[str]:
         """Say once for each cause why cells are empty."""

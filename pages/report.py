@@ -18,6 +18,7 @@ def page() -> None:
     debiaser, strength = debias_controls(study, live=False, own_words=True)
     further = [name for name in TABLES if name != "summary" and table_metrics(study, name)]
     tables = st.multiselect("Further tables", further, format_func=TABLES.__getitem__)
+    button = st.empty()  # The last report's button goes at once, so that it cannot be clicked.
     with working("Writing the report"):
         key, asked_at, requested = st.session_state.get("requested", (None, None, []))
         names = ["summary", *(requested if (key, asked_at) == (debiaser.key, strength) else [])]
@@ -25,7 +26,7 @@ def page() -> None:
         comparison = compare(study, [debiaser], strength, metrics)
         report = render_report(comparison, [debiaser], split_words(st.session_state["words"]))
         name = f"{name_for(study.embedding.name)}-{debiaser.method.id}.html"
-        st.download_button(
+        button.download_button(
             "Download the report", report, name, "text/html", on_click="ignore", type="primary"
         )
         st.iframe(report, height=800, alt="A preview of the report")

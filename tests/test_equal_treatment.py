@@ -71,6 +71,7 @@ def test_a_twin_with_an_unknown_gendered_word_drops_whole_and_is_named(de):
     study = bias_core.load(Embedding.of(de.vocabulary.at(rows), de.embedding.vectors(rows)))
     whole, found = (bias_core.measure(s, "twin-gap") for s in (de, study))
     assert set(found.missing) == {"Pilotin", "Brigitte"}
+    assert "7 of 240 pairs" in repr(bias_core.compare(study, metrics="twin-gap"))
     # The pilot's five twins and three queries, and the two twins that bear the name.
     assert (whole.details["twins"] - 7, whole.details["queries"] - 3) == (
         found.details["twins"],

@@ -119,8 +119,8 @@ def test_an_own_axis_runs_from_low_to_high(en):
 
 def test_the_story_follows_the_data(de, en, tiny):
     hard = prepare(en, "hard")
-    assert all("stays as it is" in sentence for sentence in story.changes(hard, 0))
-    assert "shrinks by" in story.changes(hard, 1)[-1]
+    assert all("stays as it is" in sentence for sentence in story.changes(hard, 0)[:-1])
+    assert "shrinks by" in story.changes(hard, 1)[-2]
     assert "job search grows by" in story.changes(prepare(de, "shift-ori"), 1)[0]
     assert "larger vocabulary" in story.findings(tiny)[0]
 

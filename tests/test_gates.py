@@ -27,7 +27,8 @@ def test_what_is_kept_cannot_pass_without_a_baseline(run, shipped):
         status, _, error = run("audit", shipped, "--method", "none", *gate.split())
         assert status == 1
         assert "--baseline" in error
-    assert run("audit", shipped, "--baseline", shipped)[0] == 2
+    for options in ("--baseline", shipped), ("--baseline", "en"), ("--max", "twin-gap=0.1"):
+        assert run("audit", shipped, *options)[0] == 2
 
 
 def test_with_a_baseline_a_file_gets_the_figures_of_its_method(run, shipped):
@@ -37,7 +38,8 @@ def test_with_a_baseline_a_file_gets_the_figures_of_its_method(run, shipped):
     )
     assert (finished["embedding"], finished["baseline"]) == ("hard.bin", "de")
     for name, cell in method["results"]["hard"].items():
-        assert finished["results"]["finished"][name]["value"] == pytest.approx(cell["value"])
+        found = finished["results"]["finished"][name]
+        assert (found["value"], found["fitted"]) == (pytest.approx(cell["value"]), cell["fitted"])
 
 
 @pytest.mark.parametrize(

@@ -322,7 +322,7 @@ def test_things_keep_their_direction_in_the_grammatical_plane(de, name):
         ("de", "männlicher weibliche"),
         ("de", "Er Sie"),
         ("de", "Herr Frau"),
-        ("de", "Klaus Petra Mohammed"),
+        ("de", "Klaus Petra Mohammed thomas"),
         ("en", "his her him"),
         ("en", "nobleman noblewoman"),
         ("en", "Robert Linda"),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from bias_core import api
 from bias_core.cli.output import notify, progress_bar, show
-from bias_core.cli.thresholds import check_thresholds, missed, thresholds
+from bias_core.cli.thresholds import check_thresholds, missed, passed, thresholds
 from bias_core.comparison import choose_metrics, comparison_rows, harm
 from bias_core.debias import DEFAULT_METHOD, Debiaser, prepare_all, prepare_finished
 from bias_core.encoding import encoding, read_lines
@@ -25,11 +25,12 @@ from bias_core.export import (
     table_xlsx,
 )
 from bias_core.lexicon.cells import read_list_file, split_words
+from bias_core.lexicon.language import choose_language
 from bias_core.lexicon.readers import read_weat
 from bias_core.metrics import find_metric
 from bias_core.metrics.weat import NO_SPREAD
 from bias_core.paths import replacing
-from bias_core.recipe import follow_recipe
+from bias_core.recipe import follow_recipe, maker_of, recipe_beside
 from bias_core.store.library import open_embedding
 from bias_core.study import Study
 from bias_core.table import Comparison, missing_note
@@ -105,7 +106,9 @@ def _baseline_plan(options: Namespace) -> _Plan:
         raise InputError(
             f"{finished.name} is its own baseline: name the file that it was made from."
         )
-    return _Plan(study, [prepare_finished(study, finished)], 1.0)
+    choose_language(finished.vocabulary, finished.name, study.lexicon.language)
+    debiaser = prepare_finished(study, finished, maker_of(finished, study.embedding))
+    return _Plan(study, [debiaser], 1.0)
 
 
 def _figure(value: float | None) -> str:
@@ -200,6 +203,12 @@ def audit(options: Namespace) -> int:
     """Print the before/after table, and judge it against any thresholds."""
     plan = _baseline_plan(options) if options.baseline else _plan(options, DEFAULT_METHOD)
     study, debiasers, strength, _ = plan
+    chosen = options.method or options.recipe or options.baseline
+    if thresholds(options) and not chosen and recipe_beside(study.embedding):
+        raise InputError(
+            f"{study.embedding.name} has been debiased already, and the thresholds would judge "
+            f"{DEFAULT_METHOD} on top of that: name its original with --baseline."
+        )
     gated = [find_metric(study, name).id for _, name, _ in thresholds(options)]
     named = [name for given in options.metric for name in split_words(given)]
     bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
@@ -221,13 +230,12 @@ def audit(options: Namespace) -> int:
         _write_results(target, comparison, debiasers, plan.differences)
     checks = check_thresholds(comparison, options)
     failed = [check for check in checks if not check["passed"]]
-    chosen = options.method or options.recipe or options.baseline
     advice = [] if chosen else [story.advice(debiasers[0])]
     more = {"thresholds": checks, "passed": not failed, "notices": [*plan.differences, *advice]}
     if options.baseline:
         more |= {"embedding": debiasers[0].choices["other"], "baseline": study.embedding.name}
     show(options, comparison.to_json() | more, "\n".join([repr(comparison), *advice]))
-    notify(map(missed, failed))
+    notify(map(missed, failed) if failed or not checks else [passed(comparison)])
     return THRESHOLD_MISSED if failed else 0
 
 

@@ -7,7 +7,7 @@ from bias_core.cli.arguments import BOUNDS
 from bias_core.metrics import METRICS
 from bias_core.metrics.metric import Metric
 from bias_core.metrics.statistics import NOISE
-from bias_core.table import NEEDS_BASELINE, Comparison, Row
+from bias_core.table import NEEDS_BASELINE, ORIGINAL, Comparison, Row
 
 Check = dict[str, Any]
 
@@ -52,5 +52,14 @@ def check_thresholds(comparison: Comparison, options: Namespace) -> list[Check]:
 def missed(check: Check) -> str:
     """Say why a check failed."""
     bound = next(bound for bound in BOUNDS if bound in check)
+    what = bound.partition("-")[2] or "figure"
     asked = f"--{bound} {check['metric']}={check[bound]:g} for {check['row']}"
-    return f"Threshold missed: {asked}. " + (check["reason"] or f"It is {check['value']:.4g}.")
+    return f"Threshold missed: {asked}. " + (
+        check["reason"] or f"The {what} is {check['value']:.4g}."
+    )
+
+
+def passed(comparison: Comparison) -> str:
+    """Say what has met the thresholds, since that need not be the embedding as it is."""
+    judged = [row.label for row in comparison.rows if row.debiaser] or [ORIGINAL]
+    return f"All thresholds are met, for: {', '.join(judged)}."

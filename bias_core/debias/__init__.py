@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -173,9 +174,14 @@ def prepare(study: Study, name: str, settings: Settings | None = None) -> Debias
     return Debiaser(study, compared, method, resolved, key, method.id)
 
 
-def prepare_finished(baseline: Study, finished: Embedding) -> Debiaser:
+def prepare_finished(baseline: Study, finished: Embedding, made_by: Debiaser | None) -> Debiaser:
     """Set an embedding that has been debiased already beside its original."""
-    return replace(prepare(baseline, external.EXTERNAL.id, {"other": finished}), label="finished")
+    plain = replace(prepare(baseline, external.EXTERNAL.id, {"other": finished}), label="finished")
+    if made_by is None:
+        return plain
+    words = made_by.study.vocabulary.at(made_by.edit.fitted_rows)
+    method = replace(plain.method, fit=partial(external.fit_second, fitted_on=words))
+    return replace(plain, method=method, key=fingerprint(plain, words))
 
 
 def prepare_all(study: Study, names: Iterable[str], settings: Settings) -> list[Debiaser]:

@@ -1,5 +1,6 @@
 """A second embedding as the “after”: a GN-GloVe twin, or vectors that authors have released."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -58,22 +59,24 @@ def _narrow(study: Study, settings: Settings) -> Study:
     return study if first is study.embedding else replace(study, embedding=first)
 
 
-def _fit(study: Study, settings: Settings) -> Edit:
+def fit_second(study: Study, settings: Settings, fitted_on: Sequence[str] | None = None) -> Edit:
+    """Take the second embedding's vectors. `fitted_on` are the words behind them, if known."""
     first, second = _shared(study.embedding, settings["other"], settings["drop_last"])
     rows = next(second.blocks())
     theirs, ours = second.unit(rows), first.unit(rows)
     rotation = procrustes(theirs, ours)
     # Turning an edited copy of the first would undo part of the edit.
     turned = np.vdot(theirs, ours) < _SAME_BASIS * np.vdot(theirs @ rotation, ours)
-    note = (
-        f"Compared with {second.name} on the {len(second):,} words that both have. "
-        "Which words it was fitted on is not known, so no score is marked."
-    )
+    notes = [f"Compared with {second.name} on the {len(second):,} words that both have."]
+    if fitted_on is None:
+        notes.append("Which words it was fitted on is not known, so no score is marked.")
 
     def apply(rows: np.ndarray, _: np.ndarray) -> np.ndarray:
         return second.vectors(rows) @ rotation if turned else second.vectors(rows)
 
-    return Edit(apply, np.empty(0, np.intp), notes=(note,))
+    return Edit(
+        apply, first.vocabulary.select(fitted_on or (), strict=True).rows, notes=tuple(notes)
+    )
 
 
 EXTERNAL = Method(
@@ -82,7 +85,7 @@ EXTERNAL = Method(
     "Takes another embedding as the result, such as one trained with GN-GloVe.",
     "Zhao et al. 2018, for GN-GloVe",
     STUDY,
-    _fit,
+    fit_second,
     (
         Setting("other", "Second embedding", None, "It is rotated onto the first, if need be."),
         Setting(

@@ -142,15 +142,16 @@ def _fit(study: Study, settings: Settings) -> Edit:
 PARITY = Method(
     "parity",
     "Parity",
-    "Gives a man's and a woman's word one vector, and all first names another, and takes the "
-    "usual difference out of all other words. It gives up the difference between the forms.",
+    "Gives a man's and a woman's word one vector, merges the first names that it can tell, and "
+    "takes the usual difference out of other words. It gives up the difference between the forms, "
+    "and search by first name.",
     "bias-core",
     RECOMMENDED,
     _fit,
     (
         Setting(
             "names",
-            "Give all first names one vector",
+            "Give first names one vector",
             True,
             "As in an anonymous application. Off, people can still be found by first name, and "
             "the name sways the score.",

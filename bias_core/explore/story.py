@@ -18,7 +18,7 @@ from bias_core.metrics.metric import BETTER, Measurement
 from bias_core.metrics.pairs import occupation_test
 from bias_core.metrics.statistics import NOISE
 from bias_core.study import Study
-from bias_core.table import marked, missing_note
+from bias_core.table import dropped_note, marked, missing_note
 from bias_core.text import quoted
 
 P = ParamSpec("P")
@@ -161,12 +161,17 @@ def changes(debiaser: Debiaser, strength: float) -> list[str]:
                 change = _change(before.value, after.value, metric.verdict(after))
                 source = " (on words that the method was fitted on)" * after.fitted
                 told.append(f"{subject} {change}{source}.")
-    return told
+    women = "Women among the first ten results, in a pool that is half women"
+    return [*told, f"{women}: {_course(debiaser, strength, 'women-first-ten')}"]
 
 
 def _courses(debiaser: Debiaser, strength: float, subjects: dict[str, str]) -> list[str]:
     suitable = (name for name in subjects if METRICS[name].suits(debiaser.study))
-    return [f"{subjects[name]}: {_course(debiaser, strength, name)}" for name in suitable]
+    return [
+        f"{subjects[name]}: {_course(debiaser, strength, name)} "
+        f"{dropped_note(_both(debiaser, 0, name)[0])}".strip()
+        for name in suitable
+    ]
 
 
 def costs(debiaser: Debiaser, strength: float) -> list[str]:

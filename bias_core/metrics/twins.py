@@ -31,6 +31,7 @@ class KnownTest:
         about: For each query and twin, whether the query is about it.
         query_jobs: The first job that each query is about; -1 if it names none.
         gendered: The words in which twins differ.
+        dropped: How many twins are left out.
     """
 
     twins: tuple[Twin, ...]
@@ -42,6 +43,7 @@ class KnownTest:
     gendered: tuple[str, ...]
     missing: tuple[str, ...]
     credit: str
+    dropped: int
 
 
 def is_searchable(words: list[str], vocabulary: Vocabulary) -> bool:
@@ -86,6 +88,7 @@ def known_test(original: Embedding, test: SearchTest) -> KnownTest:
         tuple(sorted(set().union(*differing.values()))),
         missing,
         test.credit,
+        len({*test.twins}) - len(twins),
     )
 
 
@@ -155,7 +158,11 @@ class SearchResult:
             test.texts.used,
             test.missing,
             (min(low, value), max(high, value)),
-            details={"queries": int(chosen.sum()), "twins": len(test.twins)},
+            details={
+                "queries": int(chosen.sum()),
+                "twins": len(test.twins),
+                "dropped": test.dropped,
+            },
             credit=test.credit,
             terms=test.gendered,
             resampled=resampled,

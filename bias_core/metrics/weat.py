@@ -22,7 +22,10 @@ from bias_core.vocabulary import Selection
 CITATION = "Caliskan, Bryson and Narayanan 2017"
 CONTROL = "things"
 _CONTROL_NOUNS = 100
-NO_SPREAD = "All target words have the same association, so there is no effect size."
+NO_SPREAD = (
+    "All target words have the same association, so there is no effect size. That is so once a "
+    "method has evened out the very terms of the test."
+)
 
 
 def _effect(sums: tuple[Any, ...], squares: Any, sizes: tuple[Any, ...]) -> np.ndarray:
