@@ -21,7 +21,8 @@ class Embedding:
 
     Attributes:
         read: Gives the float32 vectors of a one-dimensional array of rows.
-        key: Changes whenever the words or vectors do. For a file, the SHA-256 of its bytes.
+        key: Changes whenever the words or vectors do.
+        origin: The SHA-256 of the file that it was read from, by which recipes know it.
         notices: What was left out or repaired on reading.
         private: Belongs to one visitor, so nothing derived from it is cached on disk.
         compose: Builds a vector for an unseen word from its letters, where the model can.
@@ -41,6 +42,7 @@ class Embedding:
     compose: Callable[[str], np.ndarray | None] | None = None
     partner: "Embedding | None" = None
     source: Path | None = None
+    origin: str = ""
     fitted_rows: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
@@ -78,8 +80,8 @@ class Embedding:
 
     @property
     def checksum(self) -> str:
-        """The key without the mark of its owner."""
-        return self.key.rpartition("#")[0] if self.private and "#" in self.key else self.key
+        """What a recipe knows it by."""
+        return self.origin or self.key
 
     @property
     def words(self) -> Sequence[str]:

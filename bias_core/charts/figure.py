@@ -110,7 +110,7 @@ def group_channels(groups: tuple[str, ...], title: str | None = None) -> dict[st
 
 def picking() -> alt.Parameter:
     """Return the selection that reports a clicked word."""
-    return alt.selection_point(name=SELECTION, fields=["word"])
+    return alt.selection_point(name=SELECTION, fields=["word", "group"])
 
 
 def value_axis(ticks: int, *, zero: bool = True) -> alt.Axis:

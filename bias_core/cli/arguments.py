@@ -160,6 +160,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add = command("add", "library.add", "copy a vector file into the library").add_argument
     add("file", type=Path, metavar="FILE")
     add("--name", help="default: from the file's name")
+    add(
+        "--format", type=str.lower, help="word2vec, glove, csv, tsv or binary (default: by content)"
+    )
+    add("--word-column", metavar="COLUMN", help="its name, or its number from 1")
     add("--member", help="the file to take from a zip archive")
     add(
         "--trust-pickle",

@@ -8,6 +8,7 @@ from bias_core.errors import InputError
 from bias_core.lexicon.language import tell_language
 from bias_core.lexicon.pack import load_lexicon
 from bias_core.store import catalogue, library
+from bias_core.store.stream import Stated
 from bias_core.text import columns, file_size
 
 
@@ -27,7 +28,7 @@ def _describe(options: Namespace, source: str) -> None:
         "language": stated or told,
         "cased": embedding.vocabulary.cased,
         "subwords": embedding.compose is not None,
-        "sha256": embedding.key,
+        "sha256": embedding.checksum,
         "credit": embedding.credit,
     }
     notify(notices)
@@ -53,6 +54,7 @@ def add(options: Namespace) -> None:
             language=load_lexicon(options.lang).language if options.lang else None,
             member=options.member,
             trust_pickle=options.trust_pickle,
+            stated=Stated(options.format, options.word_column),
             progress=progress,
         )
     _describe(options, name)

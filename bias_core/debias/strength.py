@@ -74,7 +74,9 @@ class Route:
             return ends[1] if strength == 1 else _Ends(np.stack(ends)).at(strength)
 
         key = fingerprint(self, float(strength))
-        return replace(self.original, name=name, read=read, key=key, private=private, compose=None)
+        return replace(
+            self.original, name=name, read=read, key=key, origin="", private=private, compose=None
+        )
 
 
 @memoized(_REMEMBERED_BYTES, lambda ends: ends.both.nbytes + 1000)

@@ -19,7 +19,7 @@ from bias_core.store.fasttext_binary import composer
 from bias_core.store.formats import read_rows
 from bias_core.store.scratch import Scratch
 from bias_core.store.spacy_model import model_files
-from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check_shape
+from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, Stated, check_shape
 from bias_core.text import counted, quoted
 from bias_core.vocabulary import Vocabulary
 
@@ -59,13 +59,14 @@ def convert(
     *,
     member: str | None = None,
     trust_pickle: bool = False,
+    stated: Stated | None = None,
     progress: Progress = lambda _: None,
     details: dict[str, str] | None = None,
 ) -> None:
     """Build the copy of `source` at `target`, which appears whole or not at all."""
     before, abandoned = stamp(source), threading.Event()
     with Scratch(target.parent) as folder, ThreadPoolExecutor(2) as pool:
-        reading = Reading(folder)
+        reading = Reading(folder, stated or Stated())
         checksum = pool.submit(_sha256, source, abandoned)
         try:
             rows = read_rows(source, reading, progress, member=member, trust_pickle=trust_pickle)
@@ -189,17 +190,19 @@ def open_converted(folder: Path, name: str, *, private: bool = False) -> Embeddi
         subwords = record["subwords"]
         # Cached results hold names, so two visitors must not share them even for equal files.
         owner = f"#{secrets.token_hex(8)}" if private else ""
+        origin = record["sha256"] + (f"/{record['member']}" if record["member"] else "")
         embedding = Embedding(
             name,
             Vocabulary(json.loads(word_list)),
             shape[1],
             matrix.__getitem__,
-            record["sha256"] + (f"/{record['member']}" if record["member"] else "") + owner,
+            origin + owner,
             tuple(record["notices"]),
             record.get("credit", ""),
             private,
             composer(folder, shape[1], subwords) if subwords else None,
             source=Path(record["source"]),
+            origin=origin,
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise _damaged(name) from error

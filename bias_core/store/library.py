@@ -14,7 +14,7 @@ from bias_core.paths import home
 from bias_core.store.converted import Damaged, convert, open_converted, read_record, stamp
 from bias_core.store.samples import SAMPLES, open_sample, sample_names
 from bias_core.store.scratch import discard_folder
-from bias_core.store.stream import Progress
+from bias_core.store.stream import Progress, Stated
 
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
 _HOUSEKEEPING = {
@@ -77,6 +77,7 @@ def add(
     credit: str = "",
     member: str | None = None,
     trust_pickle: bool = False,
+    stated: Stated | None = None,
     progress: Progress = lambda _: None,
 ) -> str:
     """Copy a vector file into the library and return its name there."""
@@ -89,6 +90,7 @@ def add(
             _folder(name),
             member=member,
             trust_pickle=trust_pickle,
+            stated=stated,
             progress=progress,
             details=details,
         )

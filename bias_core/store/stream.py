@@ -20,9 +20,25 @@ Blocks = Iterator[tuple[list[str], np.ndarray]]
 Progress = Callable[[float], object]
 
 
+FORMATS = ("word2vec", "glove", "csv", "tsv", "binary")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What the user says of a file, in place of what its content suggests.
+
+    Attributes:
+        format: One of FORMATS.
+        word_column: The name of the column that holds the words, or its number from 1.
+    """
+
+    format: str | None = None
+    word_column: str | None = None
+
+
 @dataclass
 class Reading:
-    """What a reader learns besides the rows.
+    """What a reader is told, and what it learns besides the rows.
 
     Attributes:
         folder: Where the converted copy is being built, for readers that keep extra files.
@@ -31,6 +47,7 @@ class Reading:
     """
 
     folder: Path
+    stated: Stated = field(default_factory=Stated)
     format: str = ""
     promised: int | None = None
     notices: list[str] = field(default_factory=list)

@@ -11,12 +11,15 @@ from bias_core.store import catalogue
 from bias_core.store.stream import Progress
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_ADDRESS = re.compile(r"www(?=\\\.)|http(?=s?\\:)|\\@", re.IGNORECASE)
 _LOOPBACK = {"localhost", "127.0.0.1", "::1", "[::1]"}
 
 
 def literal(text: str) -> str:
     """Escape text for Markdown, which would otherwise eat the stars of Lehrer*innen."""
-    return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.splitlines()))
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.splitlines()))
+    # Addresses become links even when escaped. An invisible word joiner breaks them up.
+    return _ADDRESS.sub("\\g<0>\u2060", escaped)
 
 
 def bullets(sentences: Iterable[str]) -> None:
