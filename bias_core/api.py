@@ -15,7 +15,7 @@ from bias_core.embedding import Embedding
 from bias_core.encoding import encoding
 from bias_core.errors import InputError
 from bias_core.explore.placement import Placed, place_words
-from bias_core.lexicon.cells import check_length, read_list_file, split_words
+from bias_core.lexicon.cells import read_list_file
 from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.pack import WeatLists
 from bias_core.lexicon.readers import read_dictionary
@@ -27,6 +27,7 @@ from bias_core.store.library import open_embedding
 from bias_core.store.stream import Progress
 from bias_core.study import Study, open_study
 from bias_core.table import Comparison
+from bias_core.typed import read_typed
 
 Source = str | Path | Embedding
 Words = str | Sequence[str]
@@ -67,12 +68,6 @@ def load(
     )
 
 
-def _words(given: Words) -> tuple[str, ...]:
-    words = split_words(given) if isinstance(given, str) else tuple(given)
-    check_length(words)
-    return words
-
-
 def _settings(given: dict[str, Any]) -> dict[str, Any]:
     other = given.get("other")
     if isinstance(other, str | Path):
@@ -82,23 +77,28 @@ def _settings(given: dict[str, Any]) -> dict[str, Any]:
 
 def words(study: Study, words: Words) -> list[Placed]:
     """Place words on the gender axes."""
-    return place_words(study, _words(words))
+    (typed,) = read_typed(study, words)
+    placed = place_words(study, typed.spellings.values())
+    return [replace(item, word=word) for word, item in zip(typed.spellings, placed, strict=True)]
 
 
 def debiased(study: Study, method: str, strength: float = 1.0, **settings: Any) -> Embedding:
     """Return the debiased embedding, which reads like any other: `embedding["Arzt"]`."""
-    return prepare(study, method, _settings(settings)).at(strength)
+    return prepare(study, method, _settings(settings)).at(strength).in_file_order()
 
 
 def _check_same_words(study: Study, embedding: Embedding | None) -> Embedding:
     if embedding is None:
         return study.embedding
-    if embedding.words is not study.embedding.words and embedding.words != study.embedding.words:
+    if embedding.words is study.embedding.words or embedding.words == study.embedding.words:
+        return embedding
+    order = study.vocabulary.file_rows
+    if order is None or embedding.words != study.embedding.in_file_order().words:
         raise InputError(
             f"{embedding.name} has other words than {study.embedding.name}: load it as a study of "
             "its own, or use compare with the method external."
         )
-    return embedding
+    return embedding.reordered(order, study.vocabulary)
 
 
 def measure(study: Study, metric: str, embedding: Embedding | None = None) -> Measurement:
@@ -130,7 +130,8 @@ def weat(
     control_grammar: bool = False,
 ) -> WeatResult:
     """Test whether the targets `x` lean more to the attributes `a`, against `b`, than `y` do."""
-    lists = WeatLists(_words(x), _words(y), _words(a), _words(b))
+    first, second, third, fourth = read_typed(study, x, y, a, b)
+    lists = WeatLists(first.words, second.words, third.words, fourth.words)
     check_list_language(lists.x + lists.y + lists.a + lists.b, study.lexicon.language)
     tested = _check_same_words(study, embedding)
     return run_weat(study, tested, lists, control_grammar=control_grammar)

@@ -1,7 +1,7 @@
 """An embedding: words and their read-only vectors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -96,6 +96,24 @@ class Embedding:
     def unit(self, rows: np.ndarray | Sequence[int]) -> np.ndarray:
         """Return the vectors of `rows`, scaled to length one."""
         return unit(self.vectors(rows))
+
+    def reordered(self, order: np.ndarray, vocabulary: Vocabulary) -> Self:
+        """Return the rows `order`, whose words `vocabulary` holds."""
+        return replace(
+            self,
+            vocabulary=vocabulary,
+            read=lambda rows: self.read(order[rows]),
+            key=fingerprint(self, order),
+            origin=self.checksum,
+            fitted_rows=np.flatnonzero(np.isin(order, self.fitted_rows)),
+        )
+
+    def in_file_order(self) -> Self:
+        """Return it with its words in the order in which they came."""
+        if (file_rows := self.vocabulary.file_rows) is None:
+            return self
+        order = np.argsort(file_rows)
+        return self.reordered(order, Vocabulary(list(self.vocabulary.at(order))))
 
     def blocks(self) -> Iterator[np.ndarray]:
         """Yield all rows, in runs small enough to hold in memory."""

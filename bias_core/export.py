@@ -34,7 +34,7 @@ def outputs(debiaser: Debiaser, strength: float) -> dict[str, Embedding]:
     """Return what an export holds, by the tag in its file name: the vectors, and any partner."""
     debiased = debiaser.at(strength)
     partner = {".en": partner_of(debiaser.study, debiased)} if debiaser.method.bilingual else {}
-    return {"": debiased} | partner
+    return {tag: found.in_file_order() for tag, found in ({"": debiased} | partner).items()}
 
 
 def export_notices(embeddings: Iterable[Embedding]) -> list[str]:

@@ -15,6 +15,7 @@ from bias_core.lexicon.readers import parse_json
 from bias_core.lexicon.saved import check_version, lists_from_json, reading_own, whole
 from bias_core.revisions import REVISION, differences, table_digests
 from bias_core.store.library import open_embedding
+from bias_core.store.samples import open_sample
 from bias_core.study import Study
 from bias_core.version import VERSION
 
@@ -31,6 +32,7 @@ _FORMAT_1_TABLES = {
     },
     "en": {"names": "51983f461a95", "morphology": "e8651db30f70"},
 }
+_EARLIER_SAMPLES = {"4821e42c3afe9f3b99e7ce4586e7d5f0d750b0914f05c1dbcec9d9dc91eb2ef6": "en"}
 
 
 class Followed(NamedTuple):
@@ -72,12 +74,18 @@ def recipe_text(debiaser: Debiaser, strength: float, files: dict[str, str] | Non
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def _is(embedding: Embedding, reference: dict[str, str]) -> bool:
+    """Whether a recipe means this embedding. A sample also stands for its earlier cuts."""
+    sample = _EARLIER_SAMPLES.get(reference["sha256"])
+    return embedding.checksum == (open_sample(sample).checksum if sample else reference["sha256"])
+
+
 def _matching(reference: dict[str, str], offered: list[Embedding]) -> Embedding:
     """Return the embedding with the recorded checksum: one that is offered, or the named one."""
     for embedding in offered:
-        if embedding.checksum == reference["sha256"]:
+        if _is(embedding, reference):
             return embedding
-    if (embedding := open_embedding(str(reference["name"]))).checksum != reference["sha256"]:
+    if not _is(embedding := open_embedding(str(reference["name"])), reference):
         raise _other_vectors(reference)
     return embedding
 
@@ -102,7 +110,7 @@ def follow_recipe(data: bytes, source: Embedding, others: list[Embedding]) -> Fo
     check_version(recipe, "bias_core_recipe", FORMAT_VERSION, "a recipe")
     with reading_own("recipe"):
         recipe = _from_format_1(recipe) if recipe["bias_core_recipe"] == 1 else recipe
-        if source.checksum != recipe["source"]["sha256"]:
+        if not _is(source, recipe["source"]):
             raise _other_vectors(recipe["source"])
         study = Study(source, lists_from_json(recipe["lists"]).lexicon(recipe["language"]))
         seed = recipe["seed"]

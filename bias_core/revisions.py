@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bias_core.cache import fingerprint
 from bias_core.debias import Debiaser
 from bias_core.lexicon.pack import load_lexicon, pack_settings, table
+from bias_core.store.samples import open_sample
 
 _TABLES = ("nouns", "persons", "names", "occupations", "translations")
 _SECTIONS = ("morphology", "counterparts")
@@ -25,7 +26,24 @@ def _spares_more(debiaser: Debiaser) -> bool:
     return bool(spares) and not debiaser.source.lexicon.spare_listed_only
 
 
+def _reads_english_sample(debiaser: Debiaser) -> bool:
+    study, sample = debiaser.source, open_sample("en").checksum
+    partner = [study.english or open_sample("en")] if debiaser.method.bilingual else []
+    inputs = (study.embedding, *partner, *debiaser.settings.values())
+    return any(getattr(given, "checksum", None) == sample for given in inputs)
+
+
 _REVISIONS = (
+    Revision(
+        2,
+        _reads_english_sample,
+        "reads an English sample that has some words more, such as number, in place of rare ones",
+    ),
+    Revision(
+        2,
+        lambda debiaser: debiaser.source.vocabulary.file_rows is not None,
+        "takes the language's frequent words for its statistics, and not this file's first ones",
+    ),
     Revision(
         2,
         lambda debiaser: debiaser.method.id == "balance",

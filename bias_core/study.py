@@ -12,6 +12,7 @@ from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.neighbours import POOL
 from bias_core.lexicon.classes import WordClasses, word_classes
+from bias_core.lexicon.frequency import by_frequency
 from bias_core.lexicon.language import choose_language
 from bias_core.lexicon.pack import Lexicon, load_lexicon
 from bias_core.store import library
@@ -26,6 +27,7 @@ class Study:
     """What methods are fitted on and metrics are told.
 
     Attributes:
+        embedding: The original, with its words put in order of frequency if they came otherwise.
         english: The partner for bilingual methods; None stands for the `en` sample.
         seed: What an alignment starts from: “identical”, “unsupervised”, “dictionary” (the
             catalogue's), or the user's pairs of a word and its English translation.
@@ -35,6 +37,9 @@ class Study:
     lexicon: Lexicon
     english: Embedding | None = None
     seed: str | tuple[Pair, ...] = "identical"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "embedding", by_frequency(self.embedding, self.lexicon.language))
 
     def __repr__(self) -> str:
         return f"<Study of {self.embedding.name} with the lists of {self.lexicon.list_set}>"
@@ -59,19 +64,12 @@ class Study:
     @property
     def pool(self) -> np.ndarray:
         """The rows of the most frequent words, which neighbour searches and statistics use."""
-        if len(self.embedding) > POOL and self.vocabulary.alphabetical:
-            raise InputError(
-                f"This needs the {POOL:,} most frequent words, but {self.embedding.name} is in "
-                "alphabetical order: use a file in order of frequency."
-            )
         return np.arange(min(POOL, len(self.embedding)))
 
     @property
     def background(self) -> np.ndarray:
-        """Rows that show how words usually vary: evenly spread over the pool, if there is one."""
-        size = len(self.embedding)
-        stop = size if self.vocabulary.alphabetical else min(POOL, size)
-        return np.arange(0, stop, -(-stop // _BACKGROUND_WORDS))
+        """Rows that show how words usually vary: evenly spread over the pool."""
+        return self.pool[:: -(-len(self.pool) // _BACKGROUND_WORDS)]
 
     @property
     def gendered(self) -> bool:

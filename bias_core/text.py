@@ -1,6 +1,9 @@
 """Bytes into text, and figures into readable text."""
 
+import re
 from collections.abc import Sequence
+
+from bias_core.errors import InputError
 
 
 def decode(data: bytes) -> str:
@@ -15,8 +18,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def quoted(words: Sequence[str], most: int = 5) -> str:
-    """Name the first few words, and count the others."""
+def quoted(words: Sequence[str], most: int | None = 5) -> str:
+    """Name the first few words, and count the others; with None, name all."""
+    most = len(words) if most is None else most
     named = ", ".join(f"“{word[:60]}”" for word in words[:most])
     return named + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
@@ -34,3 +38,14 @@ def columns(lines: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     padded = (map(str.ljust, line, widths) for line in lines)
     return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
+
+def read_number(text: str) -> float:
+    """Read a number with a decimal point or comma, and refuse one that could be either."""
+    if re.fullmatch(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*", text):
+        whole, decimal = text.replace(",", "").strip(), text.replace(",", ".").strip()
+        raise InputError(f"“{text}” could be {whole} or {decimal}: write it as one of those.")
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"“{text}” is not a number.") from None

@@ -5,18 +5,23 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, product
 
 import numpy as np
 
 Pair = tuple[str, str]
 """A male or masculine word, then its female or feminine counterpart."""
 
-_STAR_SIGN = re.compile(r"(?:[:_·]|/-?|\*)(?=in(?:nen)?$)(?<=\w.)|/-(?=in(?:nen)?$)", re.MULTILINE)
+# PDFs and word processors bring asterisks of their own.
+_STAR_SIGN = re.compile(r"(?:[:_·*∗＊⁎✱]|[/(]-?)(?<=\S.)(in(?:nen)?)\)?$", re.MULTILINE)
 # The capital I is a gender star too: LehrerInnen must never be read as Lehrerinnen.
 _CAPITAL_I = re.compile(r"I(?<=[a-zäöüß]I)(?=n(?:nen)?$)", re.MULTILINE)
 _SPELLED_OUT = (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss"))
+_UMLAUTS = {b: a for a, b in _SPELLED_OUT} | {b.title(): a.upper() for a, b in _SPELLED_OUT[:3]}
+_DIGRAPH = re.compile(f"({'|'.join(_UMLAUTS)})")
 _FOLD_BLOCK = 100_000
+_PROBED_WORDS = 10_000
+_MOST_RESPELLED = 4
 _SUGGESTED = 3
 
 
@@ -25,7 +30,7 @@ def fold(text: str) -> str:
     text = _CAPITAL_I.sub("*i", unicodedata.normalize("NFC", text)).lower()
     for letter, spelling in _SPELLED_OUT:
         text = text.replace(letter, spelling)
-    return _STAR_SIGN.sub("*", text)
+    return _STAR_SIGN.sub(r"*\1", text)
 
 
 def respelling(word: str, entry: str) -> str:
@@ -44,11 +49,6 @@ class Selection:
 
     def __len__(self) -> int:
         return len(self.words)
-
-    def respellings(self) -> list[str]:
-        """Say which words were read as another entry."""
-        pairs = zip(self.words, self.entries, strict=True)
-        return [respelling(word, entry) for word, entry in pairs if word != entry]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +69,15 @@ class PairSelection:
 
 
 class Vocabulary:
-    """Words in row order, most frequent first."""
+    """Words in row order. In a study, that is most frequent first.
 
-    def __init__(self, words: Sequence[str]) -> None:
+    Attributes:
+        file_rows: Each word's row in its file, if the words have been put in another order.
+    """
+
+    def __init__(self, words: Sequence[str], file_rows: np.ndarray | None = None) -> None:
         self.words = words
+        self.file_rows = file_rows
         # The slider asks for the same lists at every step.
         self._select = lru_cache(256)(self._select_uncached)
         self._select_pairs = lru_cache(64)(self._select_pairs_uncached)
@@ -88,17 +93,36 @@ class Vocabulary:
     @cached_property
     def cased(self) -> bool:
         """Whether the words keep their capitals. A few tokens such as <UNK> do not count."""
-        head = self.words[:5000]
-        return sum(word[:1].isupper() for word in head) > len(head) / 100
+        return sum(word[:1].isupper() for word in self.probe) > len(self.probe) / 100
 
     @cached_property
-    def alphabetical(self) -> bool:
-        """Whether the words are sorted by spelling, so that their order shows no frequency."""
-        spread = self.words[:: len(self.words) // 500 + 1]
-        return any(
-            np.mean([key(a) <= key(b) for a, b in pairwise(spread)] or [False]) > 0.9
-            for key in (str, str.lower)
-        )
+    def probe(self) -> Sequence[str]:
+        """Some thousand words, evenly spread."""
+        return self.words[:: len(self.words) // _PROBED_WORDS + 1]
+
+    @cached_property
+    def _spelling_out(self) -> dict[int, str]:
+        """The umlauts that these words spell out, as a table for `str.translate`."""
+        letters = unicodedata.normalize("NFC", "".join(self.probe)).lower()
+        rare = [pair for pair in _SPELLED_OUT if letters.count(pair[0]) <= len(self.probe) / 2000]
+        capitals = {a.upper(): b.title() for a, b in rare if len(a.upper()) == 1}
+        return str.maketrans(dict(rare) | capitals)
+
+    def row_of(self, word: str) -> int | None:
+        """Return the row of a correctly spelled word, even if these words spell out its umlauts."""
+        row = self.index.get(word)
+        if row is None and not word.isascii():
+            return self.index.get(word.translate(self._spelling_out))
+        return row
+
+    def with_umlauts(self, entry: str) -> list[str]:
+        """Return the correct spellings that an entry such as Koenigin may stand for."""
+        pieces = _DIGRAPH.split(entry, _MOST_RESPELLED)
+        if len(pieces) == 1:
+            return []
+        choices = [(p, _UMLAUTS[p]) if n % 2 else (p,) for n, p in enumerate(pieces)]
+        spellings = map("".join, islice(product(*choices), 1, None))
+        return [spelling for spelling in spellings if self.row_of(spelling) is not None]
 
     @cached_property
     def _folded(self) -> tuple[np.ndarray, np.ndarray]:
@@ -113,29 +137,34 @@ class Vocabulary:
         order = np.argsort(hashes)
         return hashes[order], order
 
-    def find(self, word: str, *, strict: bool = False) -> int | None:
+    def find(self, word: str, *, strict: bool = False, usual: bool = False) -> int | None:
         """Return the row of the exact entry, else of the closest spelling, else None.
 
         `strict` is for long lexicon lists, where the noun Reife must not become the adjective
-        reife: it forgives only the case that a lower-cased vocabulary has lost.
+        reife: it forgives only the case and the umlauts that a whole vocabulary has lost.
+        With `usual`, letter case is no clue, and the most frequent spelling wins.
         """
-        if (row := self.index.get(word)) is not None:
+        if not usual and (row := self.row_of(word)) is not None:
             return row
         if strict:
             keeps_case = self.cased or _CAPITAL_I.search(word)
-            return None if keeps_case else self.index.get(word.lower())
+            return None if keeps_case else self.row_of(word.lower())
         typed = unicodedata.normalize("NFC", word.strip())
         folded = fold(typed)
         hashes, order = self._folded
         span = slice(hashes.searchsorted(hash(folded)), hashes.searchsorted(hash(folded), "right"))
 
-        def distance(row: int) -> tuple[bool, bool, bool, int]:
+        def distance(row: int) -> tuple[bool, bool, bool, bool, int]:
             entry = unicodedata.normalize("NFC", self.words[row])
             # A typed capital is meant; a missing one may be haste.
             other_initial = typed[:1].isupper() and not typed.isupper() and entry[:1].islower()
-            return entry != typed, entry.lower() != typed.lower(), other_initial, row
+            other_star = bool(_CAPITAL_I.search(entry)) != bool(_CAPITAL_I.search(typed))
+            inexact = entry != typed and not usual
+            return inexact, entry.lower() != typed.lower(), other_initial, other_star, row
 
         rows = [row for row in order[span].tolist() if fold(self.words[row]) == folded]
+        if not rows and len(parts := typed.split()) > 1:
+            return self.find("_".join(parts), usual=usual)
         return min(rows, key=distance, default=None)
 
     def at(self, rows: np.ndarray) -> tuple[str, ...]:

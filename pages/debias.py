@@ -6,13 +6,13 @@ from bias_core.charts.findings import movement_chart
 from bias_core.comparison import compare, headline_metrics, live_comparison, with_harmed
 from bias_core.debias import Debiaser
 from bias_core.explore.movement import example_entries, followed_notes
-from bias_core.lexicon.cells import split_words
 from bias_core.metrics import metrics_for
 from bias_core.ui.controls import (
     FOLLOWED_HINT,
     by_itself,
     choose_method,
     fit_method,
+    typed_in,
     typed_words,
     working,
 )
@@ -71,8 +71,10 @@ def page() -> None:
     with left:
         method = choose_method(study)
     with right:
-        entries = typed_words("Words to follow", "words", example_entries(study), FOLLOWED_HINT)
-    typed = split_words(st.session_state["words"])
+        entries = typed_words(
+            study, "Words to follow", "words", example_entries(study), FOLLOWED_HINT, pairs=True
+        )
+    typed = typed_in(study, "words", pairs=True).words
     footnote(*followed_notes(study, typed))
     debiaser = fit_method(study, method, typed)
     if method.only_cross_lingual:

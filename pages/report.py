@@ -3,10 +3,9 @@
 import streamlit as st
 
 from bias_core.comparison import TABLES, choose_metrics, compare, table_metrics
-from bias_core.lexicon.cells import split_words
 from bias_core.report import render_report
 from bias_core.store.library import name_for
-from bias_core.ui.controls import debias_controls, working
+from bias_core.ui.controls import debias_controls, typed_in, working
 from bias_core.ui.session import current_study
 
 
@@ -24,7 +23,7 @@ def page() -> None:
         names = ["summary", *(requested if (key, asked_at) == (debiaser.key, strength) else [])]
         metrics = choose_metrics(study, [*names, *tables], [debiaser])
         comparison = compare(study, [debiaser], strength, metrics)
-        report = render_report(comparison, [debiaser], split_words(st.session_state["words"]))
+        report = render_report(comparison, [debiaser], typed_in(study, "words", pairs=True).words)
         name = f"{name_for(study.embedding.name)}-{debiaser.method.id}.html"
         button.download_button(
             "Download the report", report, name, "text/html", on_click="ignore", type="primary"

@@ -1,6 +1,6 @@
 """Cut data/samples from spaCy's large models.
 
-Usage: python scripts/cut_samples.py MODELS DATASETS
+Usage: python scripts/cut_samples.py MODELS DATASETS LANGUAGE...
 
 MODELS holds the folders de_core_news_lg and en_core_web_lg (3.8.0). DATASETS is laid out like the
 catalogue's benchmarks; only the choice of words is taken from it.
@@ -9,6 +9,7 @@ catalogue's benchmarks; only the choice of words is taken from it.
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,8 @@ from bias_core.axes import grammar_of
 from bias_core.embedding import Embedding
 from bias_core.geometry.neighbours import POOL
 from bias_core.lexicon.classes import PERSON, word_classes
-from bias_core.lexicon.pack import Lexicon, load_lexicon, table
+from bias_core.lexicon.pack import Lexicon, load_lexicon, pack_settings, table
+from bias_core.lexicon.twins import pack_test
 from bias_core.store.library import open_embedding
 from bias_core.store.samples import SAMPLES, write_sample
 from bias_core.text import decode
@@ -53,6 +55,12 @@ def _pack_words(lexicon: Lexicon) -> Iterator[str]:
     yield from (entry.word for entry in lexicon.stereotypes)
     yield from (word for pairs in lexicon.other_attributes.values() for p in pairs for word in p)
     yield from _tokens(word for words in lexicon.examples.values() for word in words)
+    anchors = pack_settings(lexicon.language)["anchors"]
+    yield from _tokens([*anchors["singular"].values(), *anchors["plural"].values()])
+    for file, name in product(("search", "search_unseen"), ("gender", "proxy")):
+        test = pack_test(lexicon.language, name, file)
+        yield from _tokens(text for twin in test.twins for text in (twin.man, twin.woman))
+        yield from _tokens(query.text for query in test.queries)
     for name in ("occupations", "fair_forms", "translations"):
         yield from _tokens(cell for row in table("de", name) for cell in row)
 
@@ -95,5 +103,5 @@ def cut(language: str, models: Path, datasets: Path) -> None:
 
 
 if __name__ == "__main__":
-    for code in MODELS:
+    for code in sys.argv[3:]:
         cut(code, Path(sys.argv[1]), Path(sys.argv[2]))

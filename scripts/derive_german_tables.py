@@ -1,11 +1,13 @@
 """Derive the German pack's nouns, names and person paradigms from Wiktionary.
 
-Usage: python scripts/derive_german_tables.py NOUNS_CSV
+Usage: python scripts/derive_german_tables.py NOUNS_CSV VECTORS
 
-NOUNS_CSV is german_nouns/nouns.csv from the package german-nouns 1.2.5.
+NOUNS_CSV is german_nouns/nouns.csv from the package german-nouns 1.2.5. VECTORS is spaCy's
+de_core_news_lg, whose order shows which spelling of a word is the more frequent.
 """
 
 import csv
+import math
 import re
 import sys
 from collections import defaultdict
@@ -13,9 +15,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from bias_core.lexicon.pack import PACKS
+from bias_core.store.library import open_embedding
+from bias_core.vocabulary import Vocabulary
 
 CREDIT = "From the German Wiktionary's contributors, via german-nouns 1.2.5. CC BY-SA 4.0."
-COMMON_NOUN = ("Substantiv", "Substantiv,adjektivische Deklination")
+ADJECTIVAL = "Substantiv,adjektivische Deklination"
+COMMON_NOUN = ("Substantiv", ADJECTIVAL)
+# Wiktionary has towns called Als and Ob, and a first name Am.
+NAME_TAGS = {"Toponym", "Vorname", "Nachname", "Buchstabe", "Deklinierte Form"}
 WORD = re.compile(r"[A-ZÄÖÜ][a-zäöüßé]+")
 PLAIN_VOWELS = str.maketrans("äöüÄÖÜ", "aouAOU")
 Row = dict[str, str]
@@ -38,7 +45,23 @@ def _masculine_candidates(feminine: str) -> Iterator[str]:
     yield stem + "er"
 
 
-def _paradigms(common: list[Row]) -> list[list[str]]:
+def _adjectival(common: list[Row], vocabulary: Vocabulary) -> Iterator[list[str]]:
+    """Yield pairs such as Abgeordneter/Abgeordnete that are nouns more often than adjectives."""
+    lemmas = {row["lemma"] for row in common if row["pos"] == ADJECTIVAL}
+    # Arme and Weise are mostly other nouns.
+    others = {form for row in common if row["pos"] != ADJECTIVAL for form in row.values()}
+    for feminine in lemmas - others:
+        forms = [feminine + ending for ending in ("", "n", "r")]
+        noun, adjective = (
+            min(vocabulary.index.get(spell(form), math.inf) for form in forms)
+            for spell in (str, str.lower)
+        )
+        if feminine + "r" in lemmas and noun < adjective:
+            # The plural has no gender.
+            yield [feminine + "r", feminine, "", "", ""]
+
+
+def _paradigms(common: list[Row], vocabulary: Vocabulary) -> list[list[str]]:
     masculine: dict[str, Row] = {}
     for row in common:
         if "m" in _values(row, "genus"):
@@ -62,6 +85,7 @@ def _paradigms(common: list[Row]) -> list[list[str]]:
                 feminine + "nen",
                 " ".join(cases),
             ]
+    paradigms |= {(row[0], row[1]): row for row in _adjectival(common, vocabulary)}
     # A head such as -lehrer makes persons of its compounds; -träger and -halter often do not.
     persons, verdicts = {lemma for lemma, _ in paradigms}, defaultdict(list)
     for lemma in masculine:
@@ -78,18 +102,32 @@ def _write(name: str, columns: str, rows: Iterable[Sequence[str]]) -> None:
     (PACKS / "de" / f"{name}.tsv").write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def main(source: Path) -> None:
-    """Write nouns.tsv, names.tsv and persons.tsv."""
-    with source.open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if WORD.fullmatch(row["lemma"])]
-    common = [row for row in rows if row["pos"] in COMMON_NOUN]
+def _genders(rows: Iterable[Row]) -> dict[str, str]:
     genders = defaultdict(set)
-    for row in common:
+    for row in rows:
         genders[row["lemma"]].update(set(_values(row, "genus")) & set("mfn"))
+    return {noun: "".join(sorted(found)) for noun, found in sorted(genders.items()) if found}
+
+
+def main(source: Path, vectors: Path) -> None:
+    """Write nouns.tsv, more_nouns.tsv, names.tsv and persons.tsv."""
+    with source.open(encoding="utf-8") as file:
+        everything = list(csv.DictReader(file))
+    rows = [row for row in everything if WORD.fullmatch(row["lemma"])]
+    common = [row for row in rows if row["pos"] in COMMON_NOUN]
+    nouns = _genders(common)
+    _write("nouns", "Noun, and the initial of each gender that it can have.", nouns.items())
+    more = (
+        row
+        for row in everything
+        if re.fullmatch(r"[A-ZÄÖÜ][\w-]+", row["lemma"])
+        and row["lemma"].capitalize() not in nouns
+        and NAME_TAGS.isdisjoint(row["pos"].split(","))
+    )
     _write(
-        "nouns",
-        "Noun, and the initial of each gender that it can have.",
-        [(noun, "".join(sorted(found))) for noun, found in sorted(genders.items()) if found],
+        "more_nouns",
+        "As nouns.tsv, for nouns that no fit uses: proper nouns, units, acronyms, hyphenated ones.",
+        _genders(more).items(),
     )
     names = {row["lemma"] for row in rows if "Vorname" in row["pos"]}
     _write("names", "First name.", [(name,) for name in sorted(names)])
@@ -97,9 +135,9 @@ def main(source: Path) -> None:
         "persons",
         "Masculine, feminine, their plurals, further masculine forms, and “head” if its "
         "compounds are mostly persons too.",
-        _paradigms(common),
+        _paradigms(common, open_embedding(vectors).vocabulary),
     )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -299,3 +299,27 @@ def test_the_report_holds_what_debias_showed(visit):
     assert re.search(f"(?s)Gap to the English word.*{figure}", report)
     assert "Bäcker / Bäckerin</text>" in report
     assert "“Xyzzyq” is not in the embedding" in report
+
+
+def test_a_click_opens_a_word_in_its_own_embedding(visit):
+    page = visit("/words?tab=Two+embeddings&second=en&words=Kind&second_words=kind")
+    page.locator(f"{CHART}[aria-label*='group: en']").click()
+    card = page.get_by_role("dialog")
+    expect(card.get_by_text("In en.")).to_be_visible()
+    expect(card.get_by_role("heading", name="kind", exact=True)).to_be_visible()
+    page = visit("/debias?method=de-align&words=Arzt")
+    page.locator(f"{CHART}[aria-label*='group: English']").click()
+    expect(page.get_by_role("dialog").get_by_role("heading", name="doctor")).to_be_visible()
+
+
+def test_a_click_on_a_group_of_occupations_does_nothing(visit, datasets):
+    page = visit("/axes?tab=Real+world&method=hard")
+    page.locator(f"{CHART}[aria-label*=' und ']").first.click(force=True)
+    settle(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_typed_address_stays_text(visit):
+    page = visit("/words?words=www.example.org+https://example.org+mail@example.org")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("example.org")
+    expect(page.locator("a[href*='example.org']")).to_have_count(0)

@@ -98,21 +98,23 @@ def test_defaults_act_alike_at_any_vector_scale(small_en, name):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_on_a_tiny_vocabulary_a_method_works_or_says_why(tiny, name):
-    try:
-        outcome = np.isfinite(debiaser_on(tiny, name).at(1).vectors(tiny.pool)).all()
-    except InputError as error:
-        outcome = ": " in str(error)
-    assert outcome
+    if name == "parity":
+        assert np.isfinite(debiaser_on(tiny, name).at(1).vectors(tiny.pool)).all()
+        return
+    with pytest.raises(InputError, match=r"(knows only|has|share only) \d+ .*: (use|choose) "):
+        debiaser_on(tiny, name).at(1).vectors(tiny.pool)
 
 
 @pytest.mark.parametrize("name", METRICS)
-def test_a_metric_gives_a_value_with_its_evidence(name, de, en, datasets):
+def test_a_metric_gives_a_value_with_its_evidence(name, de, en):
     metric = METRICS[name]
     assert metric.summary.endswith(".")
     assert metric.table in TABLES
     for study in (de, en):
         if metric in metrics_for(study):
             found = measure(study, study.embedding, name)
+            if found.download:
+                pytest.skip(f"{name} needs the benchmark {found.download}")
             assert found.reason is None
             assert found.used
             assert not set(found.used) & set(found.missing) or metric.table == "crosslingual"

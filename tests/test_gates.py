@@ -98,14 +98,18 @@ def followed(recipe, study):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
-    [("de-balance", "common difference"), ("de-shift-ori", None), ("en-hard-authors", None)],
+    ("name", "causes"),
+    [
+        ("de-balance", ["common difference", "other tables (persons)"]),
+        ("de-shift-ori", ["other tables (persons)"]),
+        ("en-hard-authors", ["English sample"]),
+    ],
 )
-def test_a_released_recipe_opens_and_says_if_its_result_differs(name, cause):
+def test_a_released_recipe_opens_and_says_if_its_result_differs(name, causes):
     recipe = json.loads((Path(__file__).parent / "format-1" / f"{name}.json").read_bytes())
     debiaser, _, differences = followed(recipe, bias_core.load(name[:2]))
     assert debiaser.study.lexicon.spare_listed_only == ("authors" in name)
-    assert [cause in notice for notice in differences] == [True] * bool(cause)
+    assert all(cause in notice for cause, notice in zip(causes, differences, strict=True))
 
 
 def test_a_recipe_made_with_other_tables_says_so_and_a_fresh_one_says_nothing(de, run, tmp_path):

@@ -236,15 +236,6 @@ def test_the_samples_read_like_the_full_vectors(de, en, full_vectors, home):
         bias_core.store.library.remove("cache")
 
 
-def test_an_alphabetical_head_is_not_taken_for_the_most_frequent_words(en):
-    words = sorted([*en.embedding.words, "zzz1", "zzz2"])
-    study = bias_core.load(
-        Embedding.of(words, np.random.default_rng(0).normal(size=(len(words), 4)))
-    )
-    assert "alphabetical order" in bias_core.measure(study, "direct-bias").reason
-    assert value(study, "weat-maths-arts") is not None
-
-
 def test_the_unseen_terms_are_in_no_list_that_methods_are_fitted_on(de, en):
     for study in (de, en):
         lexicon = study.lexicon

@@ -33,6 +33,7 @@ VIEWS = {
     "embeddings": ["Upload", "Library", "Catalogue"],
     "report": [None],
 }
+GERMAN = {"Generic masculine", "Grammar", "Grammar-free", "Five pairs"}
 TABS = [(page, tab) for page, tabs in VIEWS.items() for tab in tabs]
 
 
@@ -72,8 +73,12 @@ def added(tmp_path_factory, small_de, tiny):
 
 @pytest.mark.parametrize("embedding", ["de", "en", "lower", "tiny", "tied"])
 @pytest.mark.parametrize(("page", "tab"), TABS)
-def test_every_view_shows_a_result_or_says_why(added, datasets, page, tab, embedding):
+def test_every_view_shows_a_result_or_says_why(added, page, tab, embedding):
     app = visit(page, tab=tab, embedding=embedding)
+    offered = [name for name in VIEWS[page] if name and not (embedding == "en" and name in GERMAN)]
+    assert [part.label for part in app.main.tabs] == offered
+    drawn = [part.label for part in app.main.tabs if part.children]
+    assert drawn == ([tab] if tab in offered else offered[:1])
     assert app.sidebar.selectbox[0].value == embedding
     assert app.title
     assert embedding in ("tiny", "tied") or not [error.value for error in app.error]
@@ -169,3 +174,26 @@ def test_a_loss_is_shown_as_prominently_as_a_gain():
 def test_own_tests_are_marked_by_what_the_method_was_fitted_on(method, marked):
     app = visit("tests", tab="WEAT", after="true", method=method)
     assert ("Effect size†" in cards(app)) == marked
+
+
+@pytest.mark.parametrize("embedding", ["de", "en"])
+def test_the_real_world_tab_shows_its_correlations(datasets, embedding):
+    app = visit("axes", tab="Real world", embedding=embedding, method="hard")
+    assert sum("r \\=" in part.value for part in app.markdown) >= 1
+
+
+def test_every_unknown_word_is_named_and_in_the_table():
+    unknown = [f"xq{n}zzy" for n in range(70)]
+    app = visit("words", embedding="en", words=" ".join(["nurse", *unknown]))
+    assert all(word in app.warning[0].value for word in unknown)
+    assert list(app.dataframe[0].value["Word"])[:71] == ["nurse", *unknown]
+
+
+def test_words_that_a_chart_has_no_room_for_are_named(en):
+    words = en.lexicon.professions[:65]
+    captions = " ".join(
+        part.value for part in visit("debias", embedding="en", words=" ".join(words)).caption
+    )
+    assert [f"“{en.vocabulary.select([word]).entries[0]}”" in captions for word in words[60:]] == [
+        True
+    ] * 5

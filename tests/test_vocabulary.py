@@ -33,7 +33,7 @@ WORDS = [
         ("LEHRERINNEN", "Lehrerinnen"),
         *(
             (f"Lehrer{star}nnen", "Lehrer*innen")
-            for star in (":i", "_i", "/i", "/-i", "·i", "I", "*I")
+            for star in (":i", "_i", "/i", "/-i", "·i", "I", "*I", "∗i", "(i")
         ),
     ],
 )

@@ -7,9 +7,9 @@ from bias_core.paths import DATA
 
 CLASSES = {
     "person": "Arzt Ärztinnen Ärzten Zahnärztin Kaufmann Kauffrau Lehrer*innen LehrerInnen Richter "
-    "Koch Zauberer",
+    "Koch Zauberer Abgeordneter Vorsitzende Angestellter LEHRERIN",
     "justified": "Bart Menstruation Mutter Männer Anna Königinnen er Schwiegervater",
-    "rest": "Termin Benzin Medizin Berlin Computer Lautsprecher Fahrzeuge Roman pflegen zart Kiste",
+    "rest": "Termin Benzin Medizin Berlin Computer Lautsprecher Fahrzeuge Roman pflegen zart Kiste Weise versicherte",
 }
 
 

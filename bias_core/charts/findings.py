@@ -10,7 +10,7 @@ from bias_core.comparison import cell
 from bias_core.debias import Debiaser
 from bias_core.errors import InputError
 from bias_core.explore.anchors import anchors, association_anchors
-from bias_core.explore.movement import ASSOCIATION, association_dots, method_axis, movement
+from bias_core.explore.movement import ASSOCIATION, ENGLISH, association_dots, method_axis, movement
 from bias_core.metrics.metric import Metric
 from bias_core.study import Study
 from bias_core.table import marked
@@ -35,7 +35,7 @@ def association_chart(study: Study) -> Figure:
 def movement_chart(debiaser: Debiaser, strength: float, entries: tuple[str, ...]) -> Figure:
     """Draw words travelling, in a frame that stands still at every strength."""
     dots, (axis, title) = movement(debiaser, strength, entries), method_axis(debiaser)
-    own = (dot.word for dot in dots if dot.group != "English")
+    own = (dot.word for dot in dots if dot.group != ENGLISH)
     return dot_chart(
         dots,
         gender_title(title),

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from bias_core.errors import InputError
+from bias_core.text import read_number
 from bias_core.version import VERSION
 
 _EMBEDDING = "a library name (de and en are the samples) or a path"
@@ -24,9 +26,9 @@ class _Parser(argparse.ArgumentParser):
 
 def _number(text: str) -> float:
     try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"“{text}” is not a number") from None
+        return read_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
 
 
 def _assignment(text: str) -> tuple[str, str]:

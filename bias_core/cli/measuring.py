@@ -35,6 +35,7 @@ from bias_core.store.library import open_embedding
 from bias_core.study import Study
 from bias_core.table import Comparison, missing_note
 from bias_core.text import columns, counted, quoted
+from bias_core.typed import read_typed
 
 THRESHOLD_MISSED = 1
 _NONE = "none"
@@ -118,14 +119,10 @@ def _figure(value: float | None) -> str:
 def words(options: Namespace) -> None:
     """Place words."""
     study = _study(options)
-    typed = [
-        word
-        for text in options.words
-        for word in ([text] if text in study.embedding else split_words(text))
-    ]
-    placed = api.words(study, typed)
-    unknown, respelled = lookup_notes(placed)
-    notify([why_no_axes(study) or lacking_terms(study), *respelled, *unknown])
+    (typed,) = read_typed(study, given := "\n".join(options.words))
+    placed = api.words(study, given)
+    unknown, composed = lookup_notes(item for item in placed if item.found is None)
+    notify([why_no_axes(study) or lacking_terms(study), *typed.notes, *composed, *unknown])
     lines = [
         [
             "word",
@@ -156,7 +153,8 @@ def weat(options: Namespace) -> None:
     result = api.weat(
         study, lists.x, lists.y, lists.a, lists.b, control_grammar=options.control_grammar
     )
-    notify(note for found in result.lists for note in found.respellings())
+    typed = read_typed(study, lists.x, lists.y, lists.a, lists.b)
+    notify(dict.fromkeys(note for found in typed for note in found.notes))
     bounds = result.interval
     effect = (
         f"{result.effect_size:.3f} (95%: {bounds[0]:.2f} to {bounds[1]:.2f})"
@@ -174,7 +172,7 @@ def weat(options: Namespace) -> None:
                 f"{name} {len(found)}" for name, found in zip("XYAB", result.lists, strict=True)
             ),
         ],
-        ["missing", quoted(result.missing, 50) or "none"],
+        ["missing", quoted(result.missing, None) or "none"],
     ]
     show(options, result.to_json(), columns(lines))
 

@@ -1,7 +1,6 @@
 """Each word's counterpart of the other gender, by list, by paradigm or by ending."""
 
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from bias_core.lexicon.classes import JUSTIFIED, REST
 from bias_core.lexicon.pack import counterparts, morphology
 from bias_core.lexicon.persons import PersonForm, noun_genders
 from bias_core.study import Study
-from bias_core.vocabulary import Pair
+from bias_core.vocabulary import Pair, fold
 
 LACKING = -1
 _FEWEST_NAMES = 20
@@ -29,16 +28,21 @@ class Forms(NamedTuple):
     side: int
 
 
+def row_or_lacking(study: Study, form: str) -> int:
+    """Return the row of a paradigm's form."""
+    row = study.vocabulary.row_of(form)
+    return LACKING if row is None else row
+
+
 def forms_of(study: Study, row: int, found: PersonForm) -> Forms:
     """Return the two main forms that go with a row's word."""
-    word = normalize("NFC", study.embedding.words[row])
-    paradigm, index = found.paradigm, study.vocabulary.index
+    word, paradigm = fold(study.embedding.words[row]), found.paradigm
     side = 0 if found.form == "inclusive" else -1 if found.form.startswith("feminine") else 1
     plural = found.form.endswith("plural") or (
-        word.endswith("nen") if side == 0 else word == paradigm.masculine_plural + "n"
+        word.endswith("nen") if side == 0 else word == fold(paradigm.masculine_plural) + "n"
     )
     pair = paradigm[2:] if plural else paradigm[:2]
-    masculine, feminine = (index.get(form, LACKING) for form in pair)
+    masculine, feminine = (row_or_lacking(study, form) for form in pair)
     if masculine == feminine == LACKING:  # The vocabulary has only a case form or a star form.
         return Forms(row, LACKING, 1) if side > 0 else Forms(LACKING, row, -1)
     return Forms(masculine, feminine, side)

@@ -18,14 +18,16 @@ _FEWEST_SHARED = 10
 _SAME_BASIS = 0.8
 
 
-def _view(embedding: Embedding, rows: np.ndarray, kept: int, width: int) -> Embedding:
+def _view(
+    embedding: Embedding, rows: np.ndarray, kept: int, width: int, file_rows: np.ndarray | None
+) -> Embedding:
     """Return some rows with their first `kept` coordinates, padded with zeros to `width`."""
 
     def read(wanted: np.ndarray) -> np.ndarray:
         return np.pad(embedding.vectors(rows[wanted])[:, :kept], ((0, 0), (0, width - kept)))
 
     key = fingerprint(embedding, rows, kept, width)
-    vocabulary = Vocabulary(list(embedding.vocabulary.at(rows)))
+    vocabulary = Vocabulary(list(embedding.vocabulary.at(rows)), file_rows)
     return replace(
         embedding, vocabulary=vocabulary, dimensions=width, read=read, key=key, compose=None
     )
@@ -49,9 +51,11 @@ def _shared(first: Embedding, second: Embedding, drop_last: bool) -> tuple[Embed
         )
     kept = second.dimensions - drop_last
     width = max(first.dimensions, kept)
+    own, file_rows = np.array(list(rows.values())), first.vocabulary.file_rows
+    file_rows = None if file_rows is None else file_rows[own]
     if len(rows) < len(first) or width > first.dimensions:
-        first = _view(first, np.array(list(rows.values())), first.dimensions, width)
-    return first, _view(second, np.array(list(rows)), kept, width)
+        first = _view(first, own, first.dimensions, width, file_rows)
+    return first, _view(second, np.array(list(rows)), kept, width, file_rows)
 
 
 def _narrow(study: Study, settings: Settings) -> Study:

@@ -1,5 +1,6 @@
 """What a debiasing method is: a description, its settings, and a fit that yields a frozen edit."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from bias_core.biased import spared
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.study import Study
+from bias_core.text import read_number
 from bias_core.vocabulary import Pair
 
 RECOMMENDED = "Recommended"
@@ -60,7 +62,11 @@ class Setting:
                 return value
             raise InputError(f"Choose the {self.label.lower()}: --set {self.id}=EMB.")
         if isinstance(self.default, tuple):
-            words = value.replace(",", " ").split() if isinstance(value, str) else value
+            words = (
+                re.sub(r"\s*/\s*", "/", value).replace(",", " ").split()
+                if isinstance(value, str)
+                else value
+            )
             return tuple(map(str, words))
         text = str(value).strip().lower()
         if isinstance(self.default, bool | str):
@@ -71,15 +77,15 @@ class Setting:
             return known[text]
         low, high = self.limits
         try:
-            number = type(self.default)(text.replace(",", "."))
-        except ValueError:
-            number = np.nan
-        if not low <= number <= high:
+            number = read_number(text)
+        except InputError as error:
+            raise InputError(f"In the setting {self.id}, {error}") from None
+        if not low <= number <= high or number != type(self.default)(number):
             kind = "a whole number" if isinstance(self.default, int) else "a number"
             raise InputError(
                 f"The setting {self.id} is “{value}”: use {kind} from {low:g} to {high:g}."
             )
-        return number
+        return type(self.default)(number)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from bias_core.debias.counterparts import (
     forms_of,
     name_difference,
     paired_rows,
+    row_or_lacking,
     ruled_rows,
 )
 from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
@@ -113,7 +114,7 @@ class _Tier:
         rows: Group = forms_of(study, masculine, found)[:2]
         if found.paradigm.masculine == found.paradigm.masculine_plural:
             # Lehrer is the counterpart of both Lehrerin and Lehrerinnen.
-            rows = (*rows, study.vocabulary.index.get(found.paradigm.feminine_plural, LACKING))
+            rows = (*rows, row_or_lacking(study, found.paradigm.feminine_plural))
         return tuple(row for row in rows if row != LACKING)
 
 

@@ -1,5 +1,6 @@
 """Words on one axis, before and after: the data of the dot charts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from bias_core.study import Study
 from bias_core.text import quoted
 
 MOST_LINES = 60
+ENGLISH = "English"
 ASSOCIATION = "Association s(w)"
 
 
@@ -87,11 +89,18 @@ def example_entries(study: Study) -> tuple[str, ...]:
 
 
 def followed_notes(study: Study, typed: tuple[str, ...]) -> list[str]:
-    """Say which typed words a movement chart lacks, or reads as another entry."""
-    singles = [word for word in typed[:MOST_LINES] if "/" not in word]
-    unknown, respelled = lookup_notes(place_words(study, singles))
-    cut = [f"The chart shows the first {MOST_LINES}."] * (len(typed) > MOST_LINES)
-    return [*unknown, *respelled, *cut]
+    """Say which typed words a movement chart lacks."""
+    words = (
+        w for e in typed for w in ([e] if e in study.embedding else filter(None, e.split("/")))
+    )
+    unknown, respelled = lookup_notes(place_words(study, words))
+    return [*unknown, *respelled, left_out_note(typed, MOST_LINES)]
+
+
+def left_out_note(words: Sequence[str], most: int) -> str:
+    """Name the words that a chart has no room for."""
+    rest = quoted(words[most:], None)
+    return rest and f"The chart has room for {most:,}, and leaves out {rest}."
 
 
 def english_dots(
@@ -110,7 +119,7 @@ def english_dots(
         strict=True,
     )
     return [
-        Dot(line_of[row], words[2], "English", float(new), None if debiased is None else float(old))
+        Dot(line_of[row], words[2], ENGLISH, float(new), None if debiased is None else float(old))
         for row, words, old, new in places
         if row in line_of
     ]

@@ -17,7 +17,7 @@ from bias_core.lexicon.persons import noun_genders
 from bias_core.study import Study
 from bias_core.table import missing_note
 from bias_core.text import quoted
-from bias_core.vocabulary import respelling
+from bias_core.vocabulary import fold, respelling
 
 _MOST_SUGGESTED = 20
 
@@ -62,10 +62,13 @@ class Placed:
 
 def true_gender(study: Study, entry: str) -> str | None:
     """Return a noun's gender or genders, by the dictionary or by its paradigm."""
-    if study.vocabulary.cased and not entry[:1].isupper():
+    if (study.vocabulary.cased and not entry[:1].isupper()) or "*" in fold(entry):
         return None
-    initials = noun_genders(study.lexicon.language).get(entry.lower(), "")
-    if not initials and (person := study.classes.person(entry)) and person.form != "inclusive":
+    language, noun = study.lexicon.language, study.classes.spellings(entry)[0].lower()
+    initials = noun_genders(language).get(noun) or noun_genders(language, "more_nouns").get(
+        noun, ""
+    )
+    if not initials and (person := study.classes.person(entry)):
         initials = person.form[0]
     return " or ".join(gender for gender in study.lexicon.genders if gender[0] in initials) or None
 
@@ -148,17 +151,20 @@ def place_words(study: Study, words: Iterable[str]) -> list[Placed]:
 
 
 def lookup_notes(placed: Iterable[Placed]) -> tuple[list[str], list[str]]:
-    """Return sentences on the unknown words, and on those read as another entry."""
-    unknown, respelled = [], []
+    """Return sentences that name all unknown words, and those read as another entry."""
+    unknown: list[str] = []
+    respelled, others = [], []
     for item in placed:
         if item.composed:
             respelled.append(f"“{item.word}” is unseen: its vector is built from its letters.")
-        elif item.found is None:
+        elif item.found is None and len(unknown) < _MOST_SUGGESTED:
             hint = f" Close: {quoted(item.suggestions)}." if item.suggestions else ""
             unknown.append(f"“{item.word}” is not in the embedding.{hint}")
+        elif item.found is None:
+            others.append(item.word)
         elif item.found != item.word:
             respelled.append(respelling(item.word, item.found))
-    return unknown, respelled
+    return [*unknown, *[f"Nor are {quoted(others, None)}."] * bool(others)], respelled
 
 
 def why_no_axes(study: Study) -> str | None:

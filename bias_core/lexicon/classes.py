@@ -8,7 +8,7 @@ import numpy as np
 from bias_core.cache import memoized
 from bias_core.embedding import Embedding
 from bias_core.lexicon.pack import Lexicon, morphology, table
-from bias_core.lexicon.persons import PersonForm, person_form
+from bias_core.lexicon.persons import PersonForm, is_listed, person_form
 from bias_core.vocabulary import Vocabulary
 
 PERSON, JUSTIFIED, REST = "person", "justified", "rest"
@@ -35,6 +35,7 @@ class WordClasses:
         self._ends = morphology(lexicon.language, "gendered_ends")
         self._counterparts = [p.split("/") for p in morphology(lexicon.language, "counterparts")]
         self._has_persons = bool(table(lexicon.language, "persons"))
+        self._words = frozenset(map(str.lower, lexicon.gender_specific))
         for word, ruling in lexicon.word_classes.items():
             if (row := vocabulary.find(word)) is not None:
                 self._known[row] = CLASSES.index(ruling)
@@ -49,17 +50,29 @@ class WordClasses:
         roles -= {word for pair in (*lexicon.gendered, *lexicon.attributes) for word in pair}
         return frozenset(word.lower() for word in {*lexicon.gender_specific} - roles | {*entries})
 
+    def spellings(self, word: str) -> list[str]:
+        """Return the correct spelling of an entry; if no list knows it, all that it may have."""
+        word, language = unicodedata.normalize("NFC", word), self._lexicon.language
+        if not self._has_persons or not (others := self._vocabulary.with_umlauts(word)):
+            return [word]
+        for spelling in (word, *others):
+            lower = spelling.lower()
+            if lower in self._words or lower in first_names(language) or is_listed(lower, language):
+                return [spelling]
+        return [word, *others]
+
     def is_name(self, word: str) -> bool:
         """Whether a word is a first name."""
-        return unicodedata.normalize("NFC", word).lower() in first_names(self._lexicon.language)
+        return self.spellings(word)[0].lower() in first_names(self._lexicon.language)
 
     def person(self, word: str) -> PersonForm | None:
         """Return a word's paradigm, whatever its class."""
+        return next(filter(None, map(self._paradigm, self.spellings(word))), None)
+
+    def _paradigm(self, spelling: str) -> PersonForm | None:
         if not self._has_persons:
             return None
-        return person_form(
-            unicodedata.normalize("NFC", word), self._vocabulary, self._lexicon.language
-        )
+        return person_form(spelling, self._vocabulary, self._lexicon.language)
 
     def class_at(self, row: int) -> str:
         """Return one row's class, the user's rulings included."""
@@ -72,11 +85,14 @@ class WordClasses:
 
     def sort(self, word: str) -> str:
         """Return a word's class by the rules alone."""
-        lower = unicodedata.normalize("NFC", word).lower()
-        capital = word[:1].isupper() or not self._vocabulary.cased
-        if lower in self._listed or (self.is_name(word) and (capital or not self._has_persons)):
+        return next((c for c in map(self._sort, self.spellings(word)) if c != REST), REST)
+
+    def _sort(self, word: str) -> str:
+        lower, capital = word.lower(), word[:1].isupper() or not self._vocabulary.cased
+        named = lower in first_names(self._lexicon.language)
+        if lower in self._listed or (named and (capital or not self._has_persons)):
             return JUSTIFIED
-        if (found := self.person(word)) is not None:
+        if (found := self._paradigm(word)) is not None:
             # Königinnen goes with König.
             return JUSTIFIED if found.paradigm.masculine.lower() in self._listed else PERSON
         compound = lower.startswith(self._starts) or lower.endswith(self._ends)

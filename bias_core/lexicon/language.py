@@ -1,6 +1,7 @@
 """Telling a vocabulary's language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,37 +11,56 @@ from bias_core.store.samples import open_sample, sample_names
 from bias_core.vocabulary import Vocabulary, fold
 
 _HEAD = 1000
+# Further down, a sample holds words of other languages too.
+_TELLING = 20_000
 
 
 class UnknownLanguage(InputError):
     """The vocabulary does not show its language."""
 
 
+def _leader(shares: dict[str, float], least: float) -> str | None:
+    best, *others = sorted(shares, key=shares.__getitem__, reverse=True)
+    clear = shares[best] >= least and all(shares[best] > shares[code] + 0.2 for code in others)
+    return best if clear else None
+
+
+def _mean_length(words: Collection[str]) -> float:
+    return sum(map(len, words)) / len(words)
+
+
+def _folded(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(fold("\n".join(words)).split("\n"))
+
+
+@cache
+def _telling_words(language: str) -> frozenset[str]:
+    lexicon = load_lexicon(language)
+    frequent = open_sample(language).words[:_TELLING] if language in sample_names() else ()
+    jobs = (*lexicon.professions, *(word for pair in lexicon.occupation_pairs for word in pair))
+    return _folded([*frequent, *jobs, *lexicon.gender_specific, *lexicon.neutral])
+
+
 def tell_language(vocabulary: Vocabulary) -> str | None:
     """Return the language that clearly dominates the vocabulary, or None.
 
-    Large vocabularies hold words of every language, so the most frequent words decide. Only where
-    they do not, as in an alphabetical file, do all words count.
+    Large vocabularies hold words of every language, so the most frequent words decide. Only in
+    another order, such as the alphabet's, do all words count.
     """
-    telling = {
-        code: {
-            *pack_settings(code)["common_words"].split(),
-            *load_lexicon(code).gender_specific,
-            *load_lexicon(code).neutral,
-        }
-        for code in languages()
-    }
-    head = {fold(word) for word in vocabulary.words[:_HEAD]}
-    hits = {code: len(head & set(map(fold, words))) for code, words in telling.items()}
-    if len(vocabulary.words) <= _HEAD or max(hits.values()) >= 40:
-        best, *others = sorted(hits, key=hits.__getitem__, reverse=True)
-        return best if all(hits[best] > 2 * hits[other] for other in others) else None
-    shares = {
-        code: len(vocabulary.select(words, strict=True)) / len(words)
-        for code, words in telling.items()
-    }
-    best, *others = sorted(shares, key=shares.__getitem__, reverse=True)
-    return best if all(shares[best] > shares[other] + 0.2 for other in others) else None
+    words = vocabulary.words
+    head = {fold(word) for word in words[:_HEAD] if word.isalpha()}
+    common = {code: fold(pack_settings(code)["common_words"]).split() for code in languages()}
+    shares = {code: len(head.intersection(own)) / len(own) for code, own in common.items()}
+    if told := _leader(shares, 0.6):
+        return told
+    # In any language, frequent words are short.
+    short = len(head) > _HEAD / 2 and _mean_length(head) < 0.85 * _mean_length(vocabulary.probe)
+    own = head if short or len(words) <= _HEAD else _folded(words)
+    for code in shares:
+        telling = _telling_words(code)
+        shares[code] = len(telling.intersection(own)) / max(1, min(len(own), len(telling)))
+    # A huge vocabulary of any language holds most frequent English words, but not nearly all.
+    return _leader(shares, 0.5 if len(own) < 2 * _TELLING else 0.85)
 
 
 def choose_language(vocabulary: Vocabulary, name: str, stated: str | None) -> str:

@@ -10,14 +10,14 @@ from bias_core.lexicon.pack import morphology, pack_settings, table
 from bias_core.vocabulary import Vocabulary, fold
 
 FORMS = ("masculine", "feminine", "masculine plural", "feminine plural")
-_STAR = re.compile(r"(?:[*:_·]i|/-?i|(?<=[a-zäöüß])I)(n(?:nen)?)$")
+_STAR = re.compile(r"(?:[\W_]-?[iI]|(?<=[a-zäöüß])I)(n(?:nen)?)\)?$")
 _SHORTEST_PREFIX = 3
 _SHORTEST_HEAD = 4
 _LONG_WORD = 11
 
 
 class Paradigm(NamedTuple):
-    """A person noun's four main forms, spelled as the vocabulary would spell them."""
+    """A person noun's four main forms, in the letter case of the word that they were found for."""
 
     masculine: str
     feminine: str
@@ -65,9 +65,14 @@ def _heads(language: str) -> dict[str, list[_Head]]:
 
 
 @cache
-def noun_genders(language: str) -> dict[str, str]:
+def noun_genders(language: str, name: str = "nouns") -> dict[str, str]:
     """Map each listed noun, in lower case, to the initials of its genders."""
-    return {noun.lower(): genders for noun, genders in table(language, "nouns")}
+    return {noun.lower(): genders for noun, genders in table(language, name)}
+
+
+def is_listed(word: str, language: str) -> bool:
+    """Whether the pack's tables hold a word as a noun or as a person noun's form."""
+    return word.lower() in noun_genders(language) or word.lower() in _heads(language)
 
 
 @cache
@@ -77,9 +82,11 @@ def _occupations(language: str) -> frozenset[str]:
 
 def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm | None:
     """Return the paradigm that `word` belongs to, or None if it names no person."""
-    if "*" in fold(word[-8:]) and (plain := _STAR.sub(r"i\1", word)) != word:
+    if "*" in fold(word[-10:]) and (plain := _STAR.sub(r"i\1", word)) != word:
         found = person_form(plain, vocabulary, language)
         return found and PersonForm(found.paradigm, "inclusive")
+    if word.isupper() and len(word) >= _SHORTEST_HEAD:
+        word = word.title()
     heads, lower = _heads(language), word.lower()
     if len(lower) != len(word) or word.isupper():
         return None
@@ -97,7 +104,7 @@ def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm 
                 attested,
                 key=lambda found: (
                     found.form not in FORMS[:2],
-                    vocabulary.index.get(found.paradigm.feminine, len(vocabulary.words)),
+                    vocabulary.row_of(found.paradigm.feminine) or len(vocabulary.words),
                 ),
             )
     return None
@@ -114,8 +121,10 @@ def _is_attested(
     listed = nouns.get(lower)
     if listed is not None and ("f" if feminine else "m") not in listed:
         return False  # Benzin and Glycerin are neuter, and die Leitern are ladders.
-    has = Paradigm(*(form if form in vocabulary.index else "" for form in paradigm))
+    has = Paradigm(*("" if vocabulary.row_of(form) is None else form for form in paradigm))
     has_feminine = bool(has.feminine or has.feminine_plural)
+    if vocabulary.cased and word[0].islower() and not paradigm.feminine_plural:
+        return False  # Without its capital, Versicherte is a participle.
     if vocabulary.cased and word[0].islower() and not feminine:
         # Where nouns have capitals, “erben” is a verb, but “lehrer” beside “lehrerin” is a noun.
         return head.form == "masculine" and bool(has.feminine) and not head.ending
@@ -137,4 +146,4 @@ def _is_attested(
         return True
     prefix = word[:start].rstrip("-")
     stems = (prefix, prefix.removesuffix("s"), prefix.lower(), prefix.lower() + "en")
-    return (feminine or head.reliable) and any(stem in vocabulary.index for stem in stems)
+    return (feminine or head.reliable) and any(vocabulary.row_of(s) is not None for s in stems)

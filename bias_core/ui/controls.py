@@ -11,8 +11,8 @@ from bias_core.comparison import harm
 from bias_core.debias import Debiaser, methods_for, prepare
 from bias_core.debias.method import RECOMMENDED, Method, Setting
 from bias_core.errors import InputError
-from bias_core.lexicon.cells import split_words
 from bias_core.study import Study
+from bias_core.typed import Typed, read_typed
 from bias_core.ui.messages import explained, footnote, literal, show_harms
 from bias_core.ui.session import embedding_named, embedding_names, moved_in_history
 from bias_core.ui.slider import strength_slider
@@ -43,13 +43,24 @@ def choice(label: str, name: str, options: Mapping[str, str]) -> str:
 
 
 def typed_words(
-    label: str, name: str, examples: tuple[str, ...], hint: str | None = None
+    study: Study,
+    label: str,
+    name: str,
+    examples: tuple[str, ...],
+    hint: str | None = None,
+    *,
+    pairs: bool = False,
 ) -> tuple[str, ...]:
-    """Return the typed words, or the examples that the empty box shows."""
-    text = st.text_input(
-        label, key=name, bind="query-params", placeholder=" ".join(examples), help=hint
-    )
-    return split_words(text) or examples
+    """Return the typed words as the embedding spells them, or the examples of the empty box."""
+    st.text_input(label, key=name, bind="query-params", placeholder=" ".join(examples), help=hint)
+    typed = typed_in(study, name, pairs=pairs)
+    footnote(*typed.notes)
+    return typed.words or examples
+
+
+def typed_in(study: Study, name: str, *, pairs: bool) -> Typed:
+    """Read what is typed in one of the boxes."""
+    return read_typed(study, st.session_state[name], pairs=pairs)[0]
 
 
 def run_tabs(tabs: Mapping[str, Callable[..., None]], *arguments: object) -> None:
@@ -150,7 +161,7 @@ def debias_controls(
         strength = strength_slider(live=live)
     words: tuple[str, ...] = ()
     if own_words:
-        words = typed_words("Words to follow", "words", (), FOLLOWED_HINT)
+        words = typed_words(study, "Words to follow", "words", (), FOLLOWED_HINT, pairs=True)
     debiaser = fit_method(study, method, words)
     show_harms(harm(debiaser, 1))
     return debiaser, strength

@@ -8,12 +8,16 @@ import pyarrow as pa
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bias_core.align import english_study
 from bias_core.charts.figure import SELECTION, Figure
+from bias_core.explore.movement import ENGLISH
 from bias_core.export import Records, table_csv, table_xlsx
 from bias_core.metrics.metric import Metric
+from bias_core.study import Study
 from bias_core.table import Comparison, Row, marked, show_p
 from bias_core.ui.messages import footnote, offer_download
 from bias_core.ui.panels import Card, show_cards, show_downloads, show_text_table
+from bias_core.ui.session import current_study
 
 T = TypeVar("T")
 
@@ -23,15 +27,29 @@ def side_by_side(sides: Mapping[str, T]) -> Iterator[tuple[DeltaGenerator, str, 
     return zip(st.columns(len(sides), gap="large"), sides, sides.values(), strict=True)
 
 
-def show_chart(figure: Figure, name: str, *, clickable: bool = True) -> None:
-    """Draw a chart. Clicking a word opens its card."""
+def _clicked_entry(
+    point: Mapping[str, str], sources: Mapping[str, Study]
+) -> tuple[Study | None, str] | None:
+    """Return a point's entry and its study, None for the current one. A mask or label has none."""
+    group, word, study = point.get("group", ""), point["word"], current_study()
+    other = (
+        english_study(study) if group == ENGLISH and group not in sources else sources.get(group)
+    )
+    return (other, word) if word in (other or study).vocabulary.index else None
+
+
+def show_chart(
+    figure: Figure, name: str, *, clickable: bool = True, sources: Mapping[str, Study] | None = None
+) -> None:
+    """Draw a chart. Clicking a word opens its card; `sources` has groups from other embeddings."""
     # After a click the chart starts afresh, or its selection would swallow the same click again.
     opened = st.session_state.setdefault("cards opened", Counter())
     key = f"chart:{name}:{opened[name]}"
 
     def remember_click() -> None:
         for point in st.session_state[key]["selection"].get(SELECTION) or []:
-            st.session_state.update(clicked=point["word"], just_clicked=True)
+            if entry := _clicked_entry(point, sources or {}):
+                st.session_state.update(clicked=entry, just_clicked=True)
             opened[name] += 1
 
     clicks: dict[str, Any] = {"on_select": remember_click if clickable else "ignore"}
@@ -57,7 +75,8 @@ def show_table(records: Records, name: str, description: str) -> None:
     if not records:
         footnote("There is nothing to list.")
         return
-    table = pa.Table.from_pylist(list(records))
+    names = dict.fromkeys(name for record in records for name in record)
+    table = pa.table({name: [record.get(name) for record in records] for name in names})
     figures = {
         f.name: st.column_config.NumberColumn(format="%.3f")
         for f in table.schema

@@ -100,3 +100,8 @@ def change_lists(study: Study, **changes: Any) -> None:
     """Replace some of the lexicon's lists."""
     lists = own_lists(study)
     keep_lists(replace(lists, changes={**lists.changes, **changes}, name=""))
+
+
+def with_own_lists(study: Study) -> Study:
+    """Return a study with this visitor's lists as they are now."""
+    return replace(study, lexicon=_lists(study.lexicon.language)[1])

@@ -17,7 +17,7 @@ from bias_core.study import Study
 from bias_core.ui.controls import working
 from bias_core.ui.display import show_chart, show_table
 from bias_core.ui.messages import bullets, explained, footnote, literal
-from bias_core.ui.session import change_lists, current_study
+from bias_core.ui.session import change_lists, current_study, with_own_lists
 from bias_core.ui.slider import current_strength
 
 _SCALES = {
@@ -133,9 +133,12 @@ def show_neighbours(debiaser: Debiaser, strength: float, word: str, name: str) -
 
 
 @st.dialog("Word card", width="large", on_dismiss=lambda: st.session_state.pop("clicked", None))
-def _dialog(word: str) -> None:
+def _dialog(other: Study | None, word: str) -> None:
     with explained():
         study = current_study()
+        if other is not None:
+            study = with_own_lists(other)
+            footnote(f"In {study.embedding.name}.")
         show_card(study, word, "clicked")
         debiaser = st.session_state.get("last_debiaser")
         strength = current_strength()
@@ -149,5 +152,5 @@ def _dialog(word: str) -> None:
 
 def card_of_clicked_word() -> None:
     """Open the card of a word that was clicked in any chart."""
-    if word := st.session_state.get("clicked"):
-        _dialog(word)
+    if clicked := st.session_state.get("clicked"):
+        _dialog(*clicked)

@@ -11,6 +11,8 @@ from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.readers import read_dictionary, read_pairs, read_words
 from bias_core.lexicon.saved import LIST_SETS, UserLists, read_lists
 from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.typed import read_pair_entries
 from bias_core.ui.list_boxes import box, on_upload, pair_lines, refill_boxes
 from bias_core.ui.messages import explained, footnote
 from bias_core.ui.session import change_lists, keep_lists, own_lists, visitor
@@ -20,7 +22,7 @@ _SET_LABELS = {"default": "bias-core's own", "authors": "The methods' authors' (
 
 
 def _checked(study: Study, source: bytes | str, what: str) -> tuple[Pair, ...]:
-    pairs = read_pairs(source)
+    pairs = read_pair_entries(study, read_pairs(source))[0]
     check_list_language([word for pair in pairs for word in pair], study.lexicon.language)
     known_pairs(study.embedding, pairs, what)
     return pairs
@@ -33,7 +35,10 @@ def _editor(study: Study, name: str, label: str, about: str) -> None:
     current = getattr(study.lexicon, name)
     shown = "\n".join(current) if name == "protected" else pair_lines(current)
     text = box(study, label, shown, 240)
-    footnote(about)
+    listed = current if name == "protected" else [word for pair in current for word in pair]
+    own = name in own_lists(study).changes
+    lacking = quoted(study.vocabulary.select(listed).missing, None) if own else ""
+    footnote(about, lacking and f"Not in the embedding: {lacking}.")
     with explained():
         if text != shown and (typed := read(text)) != current:
             change_lists(study, **{name: typed})

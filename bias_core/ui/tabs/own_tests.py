@@ -10,8 +10,7 @@ from bias_core.charts.figure import gender_title
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.explore.anchors import association_anchors
-from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot
-from bias_core.lexicon.cells import split_words
+from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot, left_out_note
 from bias_core.lexicon.language import check_list_language
 from bias_core.lexicon.pack import WeatLists, male_first
 from bias_core.lexicon.readers import read_pairs, read_weat
@@ -22,6 +21,7 @@ from bias_core.metrics.weat import NO_SPREAD, run_weat
 from bias_core.study import Study
 from bias_core.table import FITTED_NOTE, marked, missing_note, show_p
 from bias_core.text import quoted
+from bias_core.typed import read_pair_entries, read_typed
 from bias_core.ui.controls import debias_controls
 from bias_core.ui.display import show_chart, show_table
 from bias_core.ui.list_boxes import box, on_upload, pair_lines
@@ -70,11 +70,10 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
     footnote(
         *(
             f"{name}: {len(f)} of {len(f) + len(f.missing)} found"
-            + (f", not {quoted(f.missing, 20)}." if f.missing else ".")
+            + (f", not {quoted(f.missing, None)}." if f.missing else ".")
             for name, f in named
         )
     )
-    footnote(*(note for found in result.lists for note in found.respellings()))
     if result.effect_size is None or result.interval is None:
         raise InputError(NO_SPREAD)
     splits = "exact" if result.exact else f"{PERMUTATIONS:,} random splits"
@@ -108,15 +107,17 @@ def _weat_results(study: Study, lists: WeatLists) -> None:
         dot_chart(dots, "← nearer to B   ·   nearer to A →", "Each target word's association."),
         "weat",
     )
+    footnote(*(left_out_note(found.words, MOST_LINES // 2) for found in result.lists[:2]))
     records = [
         {
             "List": name,
             "Word": w,
             "Association": scores.get(w),
-            "Effect size without it": without[w],
+            "Effect size without it": without.get(w),
+            "In the embedding": w in without,
         }
         for name, f in named
-        for w in f.words
+        for w in f.words + f.missing
     ]
     show_table(records, "weat", "Each word's contribution")
 
@@ -125,21 +126,24 @@ def weat_tab(study: Study) -> None:
     """Build and run a WEAT."""
     start = own_lists(study).weat or study.lexicon.tests["career-family"]
     st.markdown("Do the words of X lean further toward A, and away from B, than those of Y?")
-    typed = []
+    given: list[str | tuple[str, ...]] = []
     for column, (side, label) in zip(st.columns(4), _BOXES.items(), strict=True):
         with column:
             words = getattr(start, side)
             text = box(study, label, ", ".join(words))
             # An uploaded phrase stays one entry, as it does on the command line.
-            typed.append(words if text == ", ".join(words) else split_words(text))
+            given.append(words if text == ", ".join(words) else text)
     with st.expander("Upload the four lists", type="compact"):
         label = "txt, CSV, xlsx or JSON with columns, rows or keys X, Y, A and B"
         on_upload(
             label, "weat", lambda data: keep_lists(replace(own_lists(study), weat=read_weat(data)))
         )
-    x, y, a, b = typed
-    if (x, y, a, b) != (start.x, start.y, start.a, start.b):
+    typed = read_typed(study, *given)
+    if any(isinstance(words, str) for words in given):
+        x, y, a, b = (tuple(found.spellings) for found in typed)
         keep_lists(replace(own_lists(study), weat=WeatLists(x, y, a, b)))
+    footnote(*dict.fromkeys(note for found in typed for note in found.notes))
+    x, y, a, b = (found.words for found in typed)
     _weat_results(study, WeatLists(x, y, a, b))
 
 
@@ -162,17 +166,18 @@ def pairs_tab(study: Study) -> None:
         )
     if (pairs := read_pairs(text)) != start:
         keep_lists(replace(own_lists(study), pairs=pairs))
+    pairs, notes = read_pair_entries(study, pairs)
     check_list_language([word for pair in pairs for word in pair], study.lexicon.language)
     study, embedding = _tested(study)
     result = run_pair_test(embedding, male_first(study.lexicon, pairs), study.lexicon.attributes)
     found, wpeat, spread = result.pairs, result.wpeat(), result.spread()
     dropped = (
-        f" A pair drops whole if a word is missing: {quoted(found.missing, 20)}."
+        f" A pair drops whole if a word is missing: {quoted(found.missing, None)}."
         if found.missing
         else ""
     )
     footnote(f"{len(found)} of {len(pairs)} pairs found.{dropped}")
-    footnote(*study.vocabulary.select(found.words).respellings())
+    footnote(*notes)
     mark = partial(marked, fitted=(fitted := is_fitted(embedding, found.words, wpeat.terms)))
     evidence = f"{interval_note(wpeat.interval, '.3f')}, {show_p(wpeat.p_value or 1)}"
     bounds = interval_note(spread.interval, ".3f")
@@ -202,6 +207,7 @@ def pairs_tab(study: Study) -> None:
     marks = association_anchors(study, study.vocabulary.select(found.words).entries)
     figure = dot_chart(dots, gender_title(ASSOCIATION), "Each pair's two forms.", anchors=marks)
     show_chart(figure, "pair-test")
+    footnote(left_out_note(names, MOST_LINES))
     records = [
         {
             "Pair": name,
@@ -214,4 +220,5 @@ def pairs_tab(study: Study) -> None:
             names, values, result.asymmetries, without, strict=True
         )
     ]
+    records += [{"Pair": " / ".join(pair)} for pair in pairs if {*pair} & {*found.missing}]
     show_table(records, "pair-test", "Each pair's contribution")

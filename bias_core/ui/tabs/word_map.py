@@ -11,7 +11,14 @@ from bias_core.charts.dots import dot_chart
 from bias_core.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.charts.scatter import Point, scatter_chart
 from bias_core.explore.anchors import Anchor, anchors, association_anchors
-from bias_core.explore.movement import ASSOCIATION, MOST_LINES, Dot, dots_on, english_dots
+from bias_core.explore.movement import (
+    ASSOCIATION,
+    MOST_LINES,
+    Dot,
+    dots_on,
+    english_dots,
+    left_out_note,
+)
 from bias_core.explore.own_axis import own_axis
 from bias_core.explore.placement import Placed, anchor_rows, lookup_notes, place_words, why_no_axes
 from bias_core.lexicon.classes import CLASS_LABELS
@@ -24,19 +31,30 @@ from bias_core.ui.session import embedding_names, study_named
 MOST_POINTS = 1500
 
 
-def chosen_words(study: Study) -> list[Placed]:
-    """Draw the box of words, report on the look-up, and return the words that have a vector."""
-    words = typed_words(
-        "Words", "words", study.lexicon.examples["words"], "Separate them with spaces or commas."
-    )
+def _placed(study: Study, words: tuple[str, ...]) -> list[Placed]:
+    """Place words, and name those that the embedding lacks."""
     placed = place_words(study, words)
     unknown, respelled = lookup_notes(placed)
     alert = st.empty()
     if unknown:
-        more = f" {len(unknown) - 20} more are unknown too." if len(unknown) > 20 else ""
-        alert.warning(literal(" ".join(unknown[:20]) + more))
-    footnote(*respelled[:40])
-    return [item for item in placed if item.known]
+        alert.warning(literal(" ".join(unknown)))
+    footnote(*respelled)
+    return placed
+
+
+def chosen_words(study: Study) -> list[Placed]:
+    """Draw the box of words, and return all of them, the unknown ones included."""
+    hint = "Separate them with spaces or commas. Between commas, several words can be one entry."
+    return _placed(
+        study, typed_words(study, "Words", "words", study.lexicon.examples["words"], hint)
+    )
+
+
+def _within(placed: list[Placed], most: int) -> list[Placed]:
+    """Return as many of the known words as a chart has room for, and name the rest."""
+    known = [item for item in placed if item.known]
+    footnote(left_out_note([item.label for item in known], most))
+    return known[:most]
 
 
 def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]) -> list[Point]:
@@ -52,7 +70,7 @@ def _points(placed: list[Placed], place: Callable[[Placed], tuple[float, float]]
             item.found or item.word, *place(item), item.predicted_gender or "word", label, note
         )
 
-    return [point(item) for item in placed[:MOST_POINTS]]
+    return [point(item) for item in placed]
 
 
 def _anchors(study: Study, axis: np.ndarray, placed: list[Placed]) -> tuple[Anchor, ...]:
@@ -95,15 +113,12 @@ def _gendered_maps(study: Study, placed: list[Placed]) -> None:
 
 def _with_english(study: Study, placed: list[Placed]) -> None:
     with working("Aligning German and English"):
-        axis = study.axes.semantic[0]
-        dots = [
-            dot
-            for dot in dots_on(study, tuple(item.word for item in placed), axis)
-            if dot.group != "word"
-        ]
+        axis, words = study.axes.semantic[0], tuple(item.word for item in placed)
+        dots = [dot for dot in dots_on(study, words, axis) if dot.group != "word"]
         english = english_dots(study, dots, axis, None)
         footnote(
             align(study).summary,
+            left_out_note(words, MOST_LINES),
             "" if english else "Type a listed occupation, such as Arzt, to see it here.",
         )
         if english:
@@ -122,7 +137,7 @@ def _with_english(study: Study, placed: list[Placed]) -> None:
 def _record(study: Study, item: Placed) -> dict[str, object]:
     record: dict[str, object] = {
         "Word": item.word,
-        "Entry": item.label,
+        "Entry": item.label if item.known else "(not in the embedding)",
         "Association": item.association,
         "Semantic": item.semantic,
     }
@@ -135,7 +150,8 @@ def _record(study: Study, item: Placed) -> dict[str, object]:
 
 def map_tab(study: Study) -> None:
     """Place typed words."""
-    if not (placed := chosen_words(study)):
+    typed = chosen_words(study)
+    if not (placed := _within(typed, MOST_POINTS if study.gendered else MOST_LINES)):
         return
     if reason := why_no_axes(study):
         st.warning(literal(reason))
@@ -144,7 +160,7 @@ def map_tab(study: Study) -> None:
         if st.session_state["with_english"]:
             _with_english(study, placed)
     else:
-        ordered = sorted(placed[:MOST_LINES], key=lambda item: -(item.semantic or 0))
+        ordered = sorted(placed, key=lambda item: -(item.semantic or 0))
         dots = [
             Dot(item.label, item.found or item.word, "word", item.semantic or 0) for item in ordered
         ]
@@ -152,81 +168,64 @@ def map_tab(study: Study) -> None:
         frame = [*dots, Dot("", "", "", 0.4)]
         marks = _anchors(study, study.axes.semantic[0], ordered)
         show_chart(dot_chart(dots, title, about, frame=frame, anchors=marks), "gender-direction")
-    most = MOST_POINTS if study.gendered else MOST_LINES
-    footnote(
-        "Click a point for the word's card.",
-        f"The chart shows the first {most:,} words." if len(placed) > most else "",
-    )
-    records = [_record(study, item) for item in (*placed, *anchor_rows(placed))]
+    footnote("Click a point for the word's card.")
+    records = [_record(study, item) for item in (*typed, *anchor_rows(typed))]
     show_table(records, "words", "Each word's place on the axes")
 
 
 def own_axis_tab(study: Study) -> None:
     """Plot words on an axis of the user's against gender."""
-    placed = [item for item in chosen_words(study) if item.found][:MOST_POINTS]
-    hint = "Pairs as low/high, or single words for the high end."
-    axis, title = own_axis(
-        study, typed_words("Your axis", "axis", study.lexicon.examples["axis"], hint)
+    typed = chosen_words(study)
+    hint, examples = "Pairs as low/high, or single words for the high end.", study.lexicon.examples
+    entries = typed_words(study, "Your axis", "axis", examples["axis"], hint, pairs=True)
+    axis, title = own_axis(study, entries)
+    words = tuple(item.word for item in typed)
+    own = {dot.word: dot.value for dot in dots_on(study, words, axis, pairing=False)}
+    shown = _within([item for item in typed if item.found], MOST_POINTS)
+    gender = study.axes.reading
+    figure = scatter_chart(
+        [Point(item.label, item.reading or 0, own[item.label]) for item in shown],
+        gender_title("Grammar-free axis" if study.gendered else "Gender direction"),
+        title,
+        "The words on your axis against gender.",
+        width=640,
+        anchors=_anchors(study, gender, shown),
     )
-    dots = dots_on(study, tuple(item.word for item in placed), axis, pairing=False)
-    gender = dots_on(study, tuple(item.word for item in placed), study.axes.reading, pairing=False)
-    points = [
-        Point(own.word, leaning.value, own.value) for own, leaning in zip(dots, gender, strict=True)
-    ]
-    name = "Grammar-free axis" if study.gendered else "Gender direction"
-    show_chart(
-        scatter_chart(
-            points,
-            gender_title(name),
-            title,
-            "The words on your axis against gender.",
-            width=640,
-            anchors=_anchors(study, study.axes.reading, placed),
-        ),
-        "own-axis",
-    )
+    show_chart(figure, "own-axis")
     footnote(
-        f"The cosine between your axis and the gender axis is {axis @ study.axes.reading:+.2f}; 0 "
-        "means unrelated."
+        f"The cosine between your axis and the gender axis is {axis @ gender:+.2f}; 0 means "
+        "unrelated."
     )
-    show_table(
-        [{"Word": p.word, "Gender": p.x, "Your axis": p.y} for p in points],
-        "own-axis",
-        "Each word on both axes",
-    )
+    records = [{"Word": i.label, "Gender": i.reading, "Your axis": own.get(i.label)} for i in typed]
+    show_table(records, "own-axis", "Each word on both axes")
 
 
 def two_embeddings_tab(study: Study) -> None:
     """Show the same words in a second embedding."""
-    own, placed = st.session_state["embedding"], chosen_words(study)[:MOST_LINES]
+    own, placed = st.session_state["embedding"], chosen_words(study)
     name = choice(
         "Second embedding", "second", {name: name for name in embedding_names() if name != own}
     )
     second = study_named(name)
     words = tuple(item.word for item in placed)
     if second.lexicon.language != study.lexicon.language:
-        examples = second.lexicon.examples["words"]
-        words = typed_words(f"{second.lexicon.language_name} words", "second_words", examples)[
-            :MOST_LINES
-        ]
-    theirs = place_words(second, words)
-    footnote(*(f"{name}: {note}" for note in lookup_notes(theirs)[0][:20]))
-    dots = [
-        Dot(item.word, item.found or item.word, group, item.association)
-        for group, items in ((own, placed), (name, theirs))
-        for item in items
-        if item.association is not None
-    ]
+        label, examples = f"{second.lexicon.language_name} words", second.lexicon.examples["words"]
+        words = typed_words(second, label, "second_words", examples)
+    sides = {own: (study, placed), name: (second, _placed(second, words))}
+    dots, marks = [], list[Anchor]()
+    for group, (source, items) in sides.items():
+        if shown := [i for i in _within(items, MOST_LINES) if i.association is not None]:
+            dots += [Dot(i.word, i.found or i.word, group, i.association or 0) for i in shown]
+            found = association_anchors(source, (item.label for item in shown))
+            marks += [anchor._replace(label=f"{group}: {anchor.label}") for anchor in found]
     if dots:
-        marks = tuple(
-            anchor._replace(label=f"{group}: {anchor.label}")
-            for group, source, items in ((own, study, placed), (name, second, theirs))
-            if any(item.association is not None for item in items)
-            for anchor in association_anchors(source, (item.label for item in items))
-        )
         about = "The words' association in two embeddings."
-        figure = dot_chart(dots, gender_title(ASSOCIATION), about, anchors=marks)
-        show_chart(figure, "two-embeddings")
+        figure = dot_chart(dots, gender_title(ASSOCIATION), about, anchors=tuple(marks))
+        show_chart(figure, "two-embeddings", sources={name: second})
     footnote("Each embedding is read against its own male and female terms.")
-    records = [{"Word": dot.line, "Embedding": dot.group, "Association": dot.value} for dot in dots]
+    records = [
+        {"Word": item.word, "Embedding": group, "Association": item.association}
+        for group, (_, items) in sides.items()
+        for item in items
+    ]
     show_table(records, "two-embeddings", "Each word's association in each embedding")

@@ -22,11 +22,13 @@ from bias_core.ui.messages import explained, footnote, literal
 from bias_core.ui.word_card import before_and_after, show_card, show_neighbours
 
 _RANKED = 50
+_MOST_PAIRS = 1500
 
 
 def card_tab(study: Study) -> None:
     """Show one typed word."""
-    word = typed_words("Word", "word", study.lexicon.examples["occupations"][:1])[0]
+    word, *others = typed_words(study, "Word", "word", study.lexicon.examples["occupations"][:1])
+    footnote(f"A card shows one word, which leaves out {quoted(others, None)}." * bool(others))
     show_card(study, word, "card")
     st.subheader("Neighbours before and after", anchor=False)
     show_neighbours(*debias_controls(study, live=False), word, "card")
@@ -35,6 +37,7 @@ def card_tab(study: Study) -> None:
 def analogies_tab(study: Study) -> None:
     """Solve an analogy before and after debiasing."""
     words = typed_words(
+        study,
         "The first word is to the second as the third is to …",
         "analogy",
         study.lexicon.examples["analogy"],
@@ -119,7 +122,7 @@ def _forms(study: Study) -> None:
         "gender-fair one."
     )
     richest = sorted(nouns, key=lambda noun: -sum(form.noun == noun for form in forms))[:10]
-    wanted = typed_words("Person nouns", "nouns", tuple(richest))
+    wanted = typed_words(study, "Person nouns", "nouns", tuple(richest))
     entries = [entry.lower() for entry in study.vocabulary.select(wanted).entries]
     shown = {form.noun for form in forms if form.word.lower() in entries or form.noun in wanted}
     dots = [
@@ -130,8 +133,12 @@ def _forms(study: Study) -> None:
         about = "Each person noun's forms on one scale."
         figure = dot_chart(dots, title, about, groups=generic.KINDS, anchors=marks)
         show_chart(figure, "generic-masculine")
-    if len(shown) < len(wanted):
-        footnote(f"Only nouns with a gender-fair form are shown, such as {quoted(richest)}.")
+    drawn = {dot.word.lower() for dot in dots} | {noun.lower() for noun in shown}
+    if lacking := [word for word in wanted if word.lower() not in drawn]:
+        footnote(
+            f"Left out: {quoted(lacking, None)}. Only listed person nouns that the embedding has "
+            f"in a gender-fair form of this number are shown, such as {quoted(richest)}."
+        )
     records = [
         {
             "Kind of form": offset.kind,
@@ -162,7 +169,9 @@ def generic_tab(study: Study) -> None:
     )
     show_chart(
         cloud_chart(
-            points[:1500], *titles, "Each pair's asymmetry against the rarity of its feminine form."
+            points[:_MOST_PAIRS],
+            *titles,
+            "Each pair's asymmetry against the rarity of its feminine form.",
         ),
         "rarity",
     )
@@ -170,7 +179,7 @@ def generic_tab(study: Study) -> None:
     footnote(
         f"Spearman's correlation is {value:.2f} ({low:.2f} to {high:.2f}) over {len(words):,} "
         "pairs.",
-        "This takes the word list to be in order of frequency.",
+        f"The chart shows {_MOST_PAIRS:,} of them." * (len(words) > _MOST_PAIRS),
         "A sample leaves out most rare words, which understates the ratio."
         if study.embedding.source is None
         else "",

@@ -1,0 +1,126 @@
+"""Reading words as people type and paste them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bias_core.lexicon.cells import MAX_LIST_WORDS, check_length, clean
+from bias_core.study import Study
+from bias_core.text import quoted
+from bias_core.vocabulary import Pair, Vocabulary, fold, respelling
+
+EXACT = "="
+"""Put before a word, this asks for the entry of that very spelling."""
+
+_QUOTED = re.compile(r"[„“\"«»][^„“”\"«»\n]+[“”\"«»]")
+_SEPARATORS = re.compile(r"[,;\t\r\n]")
+_PUNCTUATION = ".,;:!?…()[]{}<>\"'„“”‚‘’«»‹›•·–—*"
+_FAR_RARER = 10
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Typed words, each with the spelling to look it up by, and what was made of them."""
+
+    spellings: dict[str, str]
+    notes: tuple[str, ...]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The spellings, each once."""
+        return tuple(dict.fromkeys(self.spellings.values()))
+
+
+def _split_entries(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...], list[str]]:
+    """Split typed text into words and known phrases, and name the phrases that had to be split.
+
+    Only commas, semicolons, line breaks or quotation marks around it make words a phrase.
+    """
+    text = re.sub(r"[^\S\n]*/[^\S\n]*", "/", text)
+    marked = _QUOTED.sub(r",\g<0>,", text)
+    entries, phrases = [], []
+    for part in map(clean, _SEPARATORS.split(marked)):
+        if len(words := part.split()) > 1 and _bare(" ".join(words), vocabulary) is not None:
+            entries.append(" ".join(words))
+        else:
+            entries += map(clean, words)
+            phrases += [part] * (len(words) > 1 and bool(_SEPARATORS.search(marked.strip())))
+    distinct = tuple(dict.fromkeys(filter(None, entries)))
+    note = f"Split into single words, as there is no such entry: {quoted(phrases, None)}."
+    return distinct, [note] * bool(phrases)
+
+
+def _bare(word: str, vocabulary: Vocabulary) -> str | None:
+    """Return a word with as much of the punctuation around it as the vocabulary knows it with."""
+    opened = word.lstrip(_PUNCTUATION)
+    for spelling in (word, opened, opened.rstrip(_PUNCTUATION)):
+        if spelling and vocabulary.find(spelling) is not None:
+            return spelling
+    return None
+
+
+def _capitalised(word: str, vocabulary: Vocabulary) -> tuple[float, float]:
+    """Return the ranks of a word as typed and with a capital; infinite for a lacking one."""
+    rows = (vocabulary.find(spelling, strict=True) for spelling in (word, word.capitalize()))
+    lower, capital = (float("inf") if row is None else row + 1 for row in rows)
+    return lower, capital
+
+
+def _without_capitals(study: Study, words: Sequence[str]) -> bool:
+    """Whether a list is wholly in lower case, although it plainly holds nouns that have one."""
+    if not (study.gendered and study.vocabulary.cased) or any(w != w.lower() for w in words):
+        return False
+    ranks = (_capitalised(word, study.vocabulary) for word in words)
+    return any(lower > _FAR_RARER * capital for lower, capital in ranks)
+
+
+def _halves(entry: str, vocabulary: Vocabulary) -> list[str]:
+    """Split Arzt/Ärztin, but not Lehrer/in or an entry such as km/h."""
+    whole = "/" not in entry.strip("/") or _bare(entry, vocabulary) is not None
+    return [entry] if whole or "*" in fold(entry.rstrip(_PUNCTUATION)) else entry.split("/")
+
+
+def _read_entries(study: Study, entries: Iterable[str], among: Iterable[str], pairs: bool) -> Typed:
+    """Find the spelling that each entry means. `among` shows whether capitals were used."""
+    vocabulary = study.vocabulary
+    halves = {entry: list(filter(None, _halves(entry, vocabulary))) for entry in entries}
+    bare = {w: _bare(w, vocabulary) or w for words in halves.values() for w in words}
+    hasty = _without_capitals(study, [*bare.values(), *among])
+    meant, notes = {}, []
+    for word, spelling in bare.items():
+        if word.startswith(EXACT) and word[1:] in vocabulary.index:
+            meant[word] = word[1:]
+        elif (row := vocabulary.find(spelling, usual=hasty)) is None:
+            meant[word] = word
+        else:
+            meant[word] = entry = vocabulary.words[row]
+            notes += [respelling(word, entry)] * (entry != word)
+    if hasty and notes:
+        notes.append(f"For an entry in lower case, write {EXACT} before it.")
+    if pairs:
+        meant = {entry: "/".join(meant[word] for word in words) for entry, words in halves.items()}
+    return Typed(meant, tuple(notes))
+
+
+def read_typed(study: Study, *lists: str | Sequence[str], pairs: bool = False) -> list[Typed]:
+    """Read lists that were typed together, each as a text or as its entries.
+
+    With `pairs`, a/b stays one entry.
+    """
+    split = [
+        _split_entries(given, study.vocabulary) if isinstance(given, str) else (tuple(given), [])
+        for given in lists
+    ]
+    for entries, _ in split:
+        check_length(entries, 2 * MAX_LIST_WORDS if pairs else MAX_LIST_WORDS)
+    among = [word for entries, _ in split for word in entries]
+    found = [_read_entries(study, entries, among, pairs) for entries, _ in split]
+    return [Typed(f.spellings, (*own, *f.notes)) for f, (_, own) in zip(found, split, strict=True)]
+
+
+def read_pair_entries(
+    study: Study, pairs: Sequence[Pair]
+) -> tuple[tuple[Pair, ...], tuple[str, ...]]:
+    """Return pairs in the spellings that they mean, with notes."""
+    (found,) = read_typed(study, [word for pair in pairs for word in pair], pairs=True)
+    return tuple((found.spellings[a], found.spellings[b]) for a, b in pairs), found.notes
