@@ -194,18 +194,28 @@ def test_fasttext_models_equal_gensims_and_compose_unseen_words(tmp_path, read):
             read(broken)
 
 
+def spacy_model(folder, matrix, row_of_key, strings):
+    (vocab := folder / "vocab").mkdir(parents=True)
+    with (vocab / "vectors").open("wb") as file:
+        np.save(file, matrix)
+    (vocab / "key2row").write_bytes(msgpack.packb(row_of_key))
+    (vocab / "strings.json").write_text(json.dumps(sorted(strings)))
+    return library.open_embedding(folder)
+
+
 def test_a_spacy_folder_is_read_in_frequency_order(tmp_path, home):
     assert murmur64(["coffee"])[0] == 3197928453018144401  # The example in spaCy's guide.
-    (folder := tmp_path / "model" / "vocab").mkdir(parents=True)
-    with (folder / "vectors").open("wb") as file:
-        np.save(file, MATRIX[::-1])
     strings = [*WORDS, "HAUS"]
-    (folder / "key2row").write_bytes(
-        msgpack.packb(dict(zip(murmur64(strings).tolist(), [2, 1, 0, 2], strict=True)))
-    )
-    (folder / "strings.json").write_text(json.dumps(sorted(strings)))
-    embedding = library.open_embedding(tmp_path / "model")
+    rows = dict(zip(murmur64(strings).tolist(), [2, 1, 0, 2], strict=True))
+    embedding = spacy_model(tmp_path / "model", MATRIX[::-1], rows, strings)
     assert embedding.words == WORDS
+    assert np.array_equal(embedding.vectors(range(3)), MATRIX)
+
+
+def test_spacys_reserved_words_keep_their_rows(tmp_path, home):
+    rows = {401: 0, murmur64(["Agent"]).item(): 0, 92: 1, murmur64(["tea"]).item(): 2}
+    embedding = spacy_model(tmp_path / "model", MATRIX, rows, ["Agent", "tea"])
+    assert embedding.words == ["agent", "NOUN", "tea"]
     assert np.array_equal(embedding.vectors(range(3)), MATRIX)
 
 

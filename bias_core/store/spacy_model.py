@@ -7,6 +7,7 @@ import msgpack
 import numpy as np
 
 from bias_core.errors import InputError
+from bias_core.paths import DATA
 from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check_shape
 
 _MULTIPLIER = np.uint64(0xC6A4A7935BD1E995)
@@ -44,6 +45,12 @@ def murmur64(strings: list[str]) -> np.ndarray:
     return keys
 
 
+def _reserved_words() -> dict[int, str]:
+    """Return the words that spaCy keys by a small number, as they are also its own labels."""
+    _, *lines = (DATA / "spacy_symbols.tsv").read_text("utf-8").splitlines()
+    return {int(number): name for number, name in map(str.split, lines)}
+
+
 def read_spacy(folder: Path, reading: Reading, progress: Progress) -> Blocks:
     """Yield each row once, under its most frequent spelling, in frequency order."""
     reading.format = "spaCy model"
@@ -57,7 +64,7 @@ def read_spacy(folder: Path, reading: Reading, progress: Progress) -> Blocks:
     if not rows:
         raise InputError("this spaCy model has no word vectors: use an _md or _lg model")
     check_shape(*matrix.shape)
-    word_of = dict(zip(murmur64(strings).tolist(), strings, strict=True))
+    word_of = dict(zip(murmur64(strings).tolist(), strings, strict=True)) | _reserved_words()
     entries: dict[int, str] = {}
     for key, row in rows.items():  # The map's order is the order of frequency.
         if key in word_of:
