@@ -15,7 +15,6 @@ EXACT = "="
 _QUOTED = re.compile(r"[„“\"«»][^„“”\"«»\n]+[“”\"«»]")
 _SEPARATORS = re.compile(r"[,;\t\r\n]")
 _PUNCTUATION = ".,;:!?…()[]{}<>\"'„“”‚‘’«»‹›•·–—*"
-_FAR_RARER = 10
 
 
 @dataclass(frozen=True)
@@ -59,21 +58,6 @@ def _bare(word: str, vocabulary: Vocabulary) -> str | None:
     return None
 
 
-def _capitalised(word: str, vocabulary: Vocabulary) -> tuple[float, float]:
-    """Return the ranks of a word as typed and with a capital; infinite for a lacking one."""
-    rows = (vocabulary.find(spelling, strict=True) for spelling in (word, word.capitalize()))
-    lower, capital = (float("inf") if row is None else row + 1 for row in rows)
-    return lower, capital
-
-
-def _without_capitals(study: Study, words: Sequence[str]) -> bool:
-    """Whether a list is wholly in lower case, although it plainly holds nouns that have one."""
-    if not (study.gendered and study.vocabulary.cased) or any(w != w.lower() for w in words):
-        return False
-    ranks = (_capitalised(word, study.vocabulary) for word in words)
-    return any(lower > _FAR_RARER * capital for lower, capital in ranks)
-
-
 def _halves(entry: str, vocabulary: Vocabulary) -> list[str]:
     """Split Arzt/Ärztin, but not Lehrer/in or an entry such as km/h."""
     whole = "/" not in entry.strip("/") or _bare(entry, vocabulary) is not None
@@ -85,7 +69,8 @@ def _read_entries(study: Study, entries: Iterable[str], among: Iterable[str], pa
     vocabulary = study.vocabulary
     halves = {entry: list(filter(None, _halves(entry, vocabulary))) for entry in entries}
     bare = {w: _bare(w, vocabulary) or w for words in halves.values() for w in words}
-    hasty = _without_capitals(study, [*bare.values(), *among])
+    # Where nouns have capitals, a list without any was typed in haste.
+    hasty = study.gendered and vocabulary.cased and all(word == word.lower() for word in among)
     meant, notes = {}, []
     for word, spelling in bare.items():
         if word.startswith(EXACT) and word[1:] in vocabulary.index:

@@ -30,7 +30,7 @@ SPELLED_OUT = str.maketrans(
         ("mann frau ehe", "Mann Frau Ehe"),
         ("Mann frau", "Mann frau"),
         ("=frau mann", "frau Mann"),
-        ("leben essen laufen", "leben essen laufen"),
+        ("er entscheiden laufen", "er entscheiden laufen"),
     ],
 )
 def test_pasted_words_are_found(de, text, entries):
@@ -55,7 +55,7 @@ def test_spaces_around_a_slash_do_not_change_an_axis(de):
 
 def test_a_list_in_lower_case_gives_the_usual_result_and_says_so(de, run, tmp_path):
     lists = {
-        "X": "Macht Arbeit Chef",
+        "X": "Geld Arbeit Chef",
         "Y": "Liebe Essen Kinder",
         "A": "Mann Vater",
         "B": "Frau Mutter",

@@ -9,7 +9,8 @@ CLASSES = {
     "person": "Arzt Ärztinnen Ärzten Zahnärztin Kaufmann Kauffrau Lehrer*innen LehrerInnen Richter "
     "Koch Zauberer Abgeordneter Vorsitzende Angestellter LEHRERIN",
     "justified": "Bart Menstruation Mutter Männer Anna Königinnen er Schwiegervater",
-    "rest": "Termin Benzin Medizin Berlin Computer Lautsprecher Fahrzeuge Roman pflegen zart Kiste Weise versicherte",
+    "rest": "Termin Benzin Medizin Berlin Computer Lautsprecher Fahrzeuge Roman pflegen zart Kiste "
+    "Weise versicherte",
 }
 
 
