@@ -1,8 +1,10 @@
 """Reading a user's WEAT lists, word pairs and plain lists, in the layouts that people use."""
 
 import json
+import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from bias_core.errors import InputError
@@ -10,28 +12,30 @@ from bias_core.lexicon.cells import (
     MAX_LIST_WORDS,
     Rows,
     Spaced,
+    Typed,
     as_text,
     check_length,
     clean,
+    entries,
     is_workbook,
+    plain_text,
     split_words,
     text_rows,
     workbook_sheets,
 )
+from bias_core.lexicon.four_lines import named_in_comments
+from bias_core.lexicon.literals import is_code, parse_code
 from bias_core.lexicon.pack import WeatLists
+from bias_core.lexicon.weat_layouts import KEYS, list_key, lists_in_rows
+from bias_core.lexicon.word_column import words_in_rows
 from bias_core.vocabulary import Pair
 
 T = TypeVar("T")
-_KEYS = "XYAB"
-_LABEL = re.compile(
-    r"(?i)(?:(?:list|liste|targets?|attributes?)[ _])?\[?([XYAB])\]?(?: ?\(.*\))?:?"
-)
-_LEADING_LABEL = re.compile(r'(?im)^[ \t]*("?)([XYAB])[ \t]*[:=][ \t]*(?=[^\s"])')
 _COMMENT = re.compile(r"(?m)^(#\s|//|```|sep=.$).*")
 _MALE_HEADS = {"m", "masculine", "maskulin", "maskulinum", "male", "männlich", "masc"}
 _FEMALE_HEADS = {"f", "w", "feminine", "feminin", "femininum", "female", "weiblich", "fem"}
 _GERMAN_HEADS, _ENGLISH_HEADS = {"de", "german", "deutsch"}, {"en", "english", "englisch"}
-_WORD_HEADS = {"word", "words", "wort", "wörter", "protected"}
+_PAIR_SIGNS = {"-", "–", "/", ":", "="}
 _MOST_TRANSLATIONS = 200_000
 
 
@@ -47,6 +51,19 @@ def parse_json(text: str) -> Any:
         raise InputError("The JSON holds no word lists: check that it is the right file.") from None
 
 
+def _parse_json_or_code(text: str) -> Any:
+    try:
+        return parse_json(text)
+    except InputError:
+        with suppress(InputError):
+            return parse_code(text)
+        raise
+
+
+def _text(source: bytes | str) -> str:
+    return plain_text(as_text(source) if isinstance(source, bytes) else source)
+
+
 def _read(source: bytes | str, from_rows: Callable[[Rows], T], from_json: Callable[[Any], T]) -> T:
     if isinstance(source, bytes) and is_workbook(source):
         failures = []
@@ -56,109 +73,98 @@ def _read(source: bytes | str, from_rows: Callable[[Rows], T], from_json: Callab
             except InputError as error:
                 failures.append(error)
         raise failures[0]
-    text = as_text(source) if isinstance(source, bytes) else source
-    text = _COMMENT.sub("", "\n".join(text.splitlines()))
+    text = _COMMENT.sub("", _text(source))
     if not text.strip():
         raise InputError("The list is empty: add words to it.")
-    if re.match(r"\s*(\{|\[\s*[\[\]{\"])", text):
-        return from_json(parse_json(text))
-    return from_rows(text_rows(_LEADING_LABEL.sub(r"\2:\n\1", text)))
+    if re.match(r"\s*(\{(?!\s*')|\[\s*[\[\]{\"])", text):
+        return from_json(_parse_json_or_code(text))
+    return from_json(parse_code(text)) if is_code(text) else from_rows(text_rows(text))
+
+
+def _json_cells(value: Any) -> list[str]:
+    if not isinstance(value, list) or any(isinstance(word, list | dict) for word in value):
+        raise InputError('A list in the file is not a list of words: write it as ["a", "b"].')
+    check_length(value)
+    return [
+        "" if word is None or (isinstance(word, float) and math.isnan(word)) else clean(str(word))
+        for word in value
+    ]
+
+
+def _json_rows(table: list[Any]) -> Rows:
+    rows = enumerate((Typed(_json_cells(row)) for row in table), 1)
+    return [(number, row) for number, row in rows if any(row)]
+
+
+def _only_value(value: Any) -> Any:
+    """Look through the name that a file gives to its one list."""
+    return next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value
+
+
+def _each_once(words: list[str]) -> tuple[str, ...]:
+    check_length(distinct := tuple(dict.fromkeys(words)))
+    return distinct
 
 
 def words_from_json(value: Any) -> tuple[str, ...]:
-    """Read a JSON list of words, or one string of them."""
+    """Read a JSON list of words, one string of them, or SEAT's object with "examples"."""
+    if isinstance(value, dict):
+        value = value.get("examples")
     if isinstance(value, str):
-        return split_words(value)
-    if not isinstance(value, list) or any(isinstance(word, list | dict) for word in value):
-        raise InputError('A list in the JSON is not a list of words: write it as ["a", "b"].')
-    check_length(value)
-    return tuple(filter(None, (clean(str(word)) for word in value if word is not None)))
-
-
-def _key(cell: str) -> str | None:
-    match = _LABEL.fullmatch(cell)
-    return match[1].upper() if match else None
+        return _each_once(entries([value])) if re.search("[,;]", value) else split_words(value)
+    return tuple(filter(None, _json_cells(value)))
 
 
 def _weat(lists: dict[str, Any]) -> WeatLists:
-    if lacking := [key for key in _KEYS if key not in lists]:
+    if lacking := [key for key in KEYS if key not in lists]:
         raise InputError(
             f"The lists lack {', '.join(lacking)}: a WEAT needs columns, rows or keys named "
             "X and Y for the targets, and A and B for the attributes."
         )
-    x, y, a, b = (words_from_json(lists[key]) for key in _KEYS)
+    x, y, a, b = (words_from_json(lists[key]) for key in KEYS)
     return WeatLists(x, y, a, b)
 
 
 def weat_from_json(value: Any) -> WeatLists:
-    """Read an object with the keys X, Y, A and B, one such object inside another, or records."""
-    if isinstance(value, list) and all(isinstance(record, dict) for record in value):
-        value = {key: [record.get(key) for record in value] for record in value for key in record}
+    """Read an object with the keys X, Y, A and B, one such inside another, records or rows."""
+    if isinstance(rows := _only_value(value), list) and rows:
+        if all(isinstance(row, list) for row in rows):
+            return _weat(lists_in_rows(_json_rows(rows)))
+        if all(isinstance(record, dict) for record in rows):
+            names = dict.fromkeys(name for record in rows for name in record if list_key(name))
+            value = {name: [record.get(name) for record in rows] for name in names}
     if not isinstance(value, dict):
         return _weat({})
-    lists = {key: words for name, words in value.items() if (key := _key(clean(name)))}
-    nested = [part for part in value.values() if isinstance(part, dict) and any(map(_key, part))]
+    labelled = [(key, words) for name, words in value.items() if (key := list_key(clean(name)))]
+    if len(lists := dict(labelled)) < len(labelled):
+        raise InputError("The file names a list twice, as X and targ1 would: keep one of each.")
+    nested = [p for p in value.values() if isinstance(p, dict) and any(map(list_key, p))]
     if not lists and len(nested) > 1:
         raise InputError(f"The file holds {len(nested)} tests: keep one of them.")
     return weat_from_json(nested[0]) if nested and not lists else _weat(lists)
 
 
-def _by_columns(rows: Rows) -> dict[str, list[str]] | None:
-    for position, (number, header) in enumerate(rows):
-        keys = [_key(cell) for cell in header]
-        named = [key for key in keys if key]
-        if len(set(named)) < 3:
-            continue
-        if len(named) > len(set(named)):
-            raise InputError(f"Line {number} names a list twice: keep one column for each.")
-        body = [(line, row) for line, row in rows[position + 1 :] if row != header]
-        for line, row in body:
-            if any(row[len(header) :]) or (isinstance(row, Spaced) and len(row) < len(header)):
-                raise InputError(
-                    f"It is unclear which lists the words in line {line} belong to: give each "
-                    "list one column, with commas or tabs between the columns."
-                )
-        return {k: [row[i] for _, row in body if i < len(row)] for i, k in enumerate(keys) if k}
-    return None
-
-
-def _by_labels(rows: Rows) -> dict[str, list[str]]:
-    """Read lists that follow their label, or that have it beside each word."""
-    lists: dict[str, list[str]] = {}
-    filled = [[cell for cell in row if cell] for _, row in rows]
-    last = sum(len(row) == 2 and bool(_key(row[1])) for row in filled) > len(filled) / 2
-    current = None
-    for row in filled:
-        cells = row[::-1] if last else row
-        if key := _key(cells[0]):
-            current, cells = lists.setdefault(key, []), cells[1:]
-        if current is not None:
-            current += [word for cell in cells for word in re.split(r"[,;]", cell)]
-    return lists
-
-
-def _weat_from_rows(rows: Rows) -> WeatLists:
-    lists = _by_columns(rows) or _by_labels(rows)
-    if not lists and len(rows) == 4 and any(len(row) != 4 for _, row in rows):
-        lists = {key: row for key, (_, row) in zip(_KEYS, rows, strict=True)}
-    return _weat(lists)
-
-
 def read_weat(source: bytes | str) -> WeatLists:
     """Read the four lists of a WEAT from a file's bytes or from pasted text."""
-    return _read(source, _weat_from_rows, weat_from_json)
+    workbook = isinstance(source, bytes) and is_workbook(source)
+    named = not workbook and named_in_comments(_text(source))
+    return _read(source, lambda rows: _weat(lists_in_rows(rows, named)), weat_from_json)
 
 
 def _under_header(rows: Rows, heads: tuple[set[str], set[str]]) -> Rows | None:
     """Return the two columns that a header names, if there is one above the first pair."""
-    for position, (_, header) in enumerate(rows):
+    for position, (number, header) in enumerate(rows):
         names = [cell.lower().rstrip(":.") for cell in header]
         columns = [i for side in heads for i, name in enumerate(names) if name in side]
         if len(columns) == 2 and all(side.intersection(names) for side in heads):
-            body = [
-                (n, row + [""] * len(header)) for n, row in rows[position + 1 :] if row != header
-            ]
-            picked = [(n, [row[column] for column in columns]) for n, row in body]
+            line, above = rows[position - 1]
+            if line == number - 1 and sum(map(bool, above)) == len(header) == 2:
+                raise InputError(
+                    f"It is unclear whether line {line} is a title or a pair of phrases: put a "
+                    "blank line after a title, or a header such as “m, f” above all pairs."
+                )
+            body = [(n, row) for n, row in rows[position + 1 :] if row != header]
+            picked = [(n, [row[i] if i < len(row) else "" for i in columns]) for n, row in body]
             return [(n, pair) for n, pair in picked if any(pair)]
         filled = [cell for cell in header if cell]
         if len(filled) == 2 and " " not in "".join(filled):
@@ -186,7 +192,10 @@ def _pairs_from_rows(rows: Rows, heads: tuple[set[str], set[str]], most: int) ->
 
 
 def _pair_cells(row: list[str]) -> list[str]:
-    cells = [cell for cell in row if cell not in ("-", "–", "/", ":", "=")]
+    signs = [position for position, cell in enumerate(row) if cell in _PAIR_SIGNS]
+    if isinstance(row, Spaced) and len(signs) == 1 and 0 < signs[0] < len(row) - 1:
+        return [" ".join(side).strip() for side in (row[: signs[0]], row[signs[0] + 1 :])]
+    cells = [cell for cell in row if cell not in _PAIR_SIGNS]
     filled = [cell for cell in cells if cell]
     if len(filled) == 1 and len(parts := re.split(r"\s*/\s*(?!-?in(?:nen)?$)", filled[0])) == 2:
         return parts
@@ -197,14 +206,12 @@ def _read_pairs(
     source: bytes | str, heads: tuple[set[str], set[str]], most: int
 ) -> tuple[Pair, ...]:
     def from_json(value: Any) -> tuple[Pair, ...]:
-        if isinstance(value, dict) and len(value) == 1:
-            value = next(iter(value.values()))
+        value = _only_value(value)
         if not isinstance(value, list) or not all(isinstance(row, list | dict) for row in value):
-            raise InputError('The JSON is not a list of pairs: write it as [["Arzt", "Ärztin"]].')
+            raise InputError('The file is not a list of pairs: write it as [["Arzt", "Ärztin"]].')
         names = list(value[0]) if value and isinstance(value[0], dict) else []
         table = [[row.get(n) for n in names] if isinstance(row, dict) else row for row in value]
-        rows = [list(words_from_json(row)) for row in ([names, *table] if names else table)]
-        return _pairs_from_rows(list(enumerate(rows, 1)), heads, most)
+        return _pairs_from_rows(_json_rows([names, *table] if names else table), heads, most)
 
     return _read(source, lambda rows: _pairs_from_rows(rows, heads, most), from_json)
 
@@ -224,14 +231,8 @@ def read_dictionary(source: bytes | str) -> tuple[Pair, ...]:
 
 def read_words(source: bytes | str) -> tuple[str, ...]:
     """Read one list. Under a header such as “word”, only that column counts."""
-
-    def from_rows(rows: Rows) -> tuple[str, ...]:
-        table = [row for _, row in rows]
-        for position, header in enumerate(table[:5]):
-            for column, name in enumerate(header):
-                if name.lower() in _WORD_HEADS:
-                    table = [row[column : column + 1] for row in table[position + 1 :]]
-                    return split_words(" ".join(cell for row in table for cell in row))
-        return split_words(" ".join(cell for row in table for cell in row))
-
-    return _read(source, from_rows, words_from_json)
+    return _read(
+        source,
+        lambda rows: _each_once(words_in_rows(rows)),
+        lambda value: words_from_json(_only_value(value)),
+    )
