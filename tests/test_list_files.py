@@ -223,6 +223,7 @@ def test_four_equal_lines_are_read_where_they_start_with_words(source, lists):
         (lines("{1}", lists=[OWN_NAMES, *[SQUARE[0]] * 3]), "lines or the four columns"),
         ("X = ['Amt']\nY = ['Ehe' 'Kind']", "Line 2 .* comma between"),
         ("X = ['Amt']\nY = sorted(words)", "Line 2 .* no plain list"),
+        (lines("{1}, {0}: Amt"), "“X: Amt” stands among the words"),
         ("X = ['Amt']\nX = ['Ehe']", "sets X again"),
         (json.dumps(BY_KEY | {"targ1": ["Amt"]}), "names a list twice"),
     ],

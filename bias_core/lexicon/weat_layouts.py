@@ -5,6 +5,7 @@ import re
 from bias_core.errors import InputError
 from bias_core.lexicon.cells import Rows, Spaced, entries, split_label, whole_phrases
 from bias_core.lexicon.four_lines import four_lists
+from bias_core.text import quoted
 
 KEYS = "XYAB"
 _NAME = (
@@ -73,9 +74,18 @@ def _by_labels(rows: Rows) -> dict[str, list[str]]:
     return lists
 
 
+def _check_no_label_is_left(lists: dict[str, list[str]]) -> None:
+    for entry in (entry for words in lists.values() for entry in words):
+        if _LEADING_LABEL.fullmatch(entry):
+            raise InputError(
+                f"The label in {quoted([entry])} stands among the words: begin a new line with it."
+            )
+
+
 def lists_in_rows(rows: Rows, named_elsewhere: bool = False) -> dict[str, list[str]]:
     """Return the lists that the rows hold, by their keys."""
     lists = _by_columns(rows) or _by_labels(rows)
     if not lists and len(rows) == len(KEYS):
-        return dict(zip(KEYS, four_lists(rows, named_elsewhere), strict=True))
+        lists = dict(zip(KEYS, four_lists(rows, named_elsewhere), strict=True))
+    _check_no_label_is_left(lists)
     return lists
