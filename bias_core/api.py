@@ -29,7 +29,8 @@ from bias_core.study import Study, open_study
 from bias_core.table import Comparison
 from bias_core.typed import read_typed
 
-Source = str | Path | Embedding
+Source = Any
+"""A library name, a path, an Embedding, KeyedVectors, a DataFrame, or a dict of word to vector."""
 Words = str | Sequence[str]
 
 
@@ -42,7 +43,7 @@ def load(
     seed: str | Path = "identical",
     progress: Progress = lambda _: None,
 ) -> Study:
-    """Open a library name, a vector file or an Embedding for study.
+    """Open a library name, a vector file or vectors in memory for study.
 
     Args:
         source: “de” and “en” are the samples.

@@ -1,6 +1,6 @@
 """An embedding: words and their read-only vectors."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -46,9 +46,35 @@ class Embedding:
     fitted_rows: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
-    def of(cls, words: Sequence[str], matrix: np.ndarray, name: str = "vectors") -> Self:
-        """Wrap a copy of a matrix that has one row for each word, most frequent first."""
-        values = np.array(matrix, np.float32)
+    def of(
+        cls, words: Sequence[str] | Mapping[str, int], matrix: np.ndarray, name: str = "vectors"
+    ) -> Self:
+        """Wrap a copy of a matrix that has one row for each word, most frequent first.
+
+        `words` lists them in row order, or maps each to its row.
+        """
+        try:
+            values = np.array(matrix, np.float32)
+        except (TypeError, ValueError) as error:
+            raise InputError("That is no matrix: give each word equally many numbers.") from error
+        if isinstance(words, Mapping):
+            rows = list(words.values())
+            whole = all(isinstance(row, int | np.integer) for row in rows)
+            if not whole or sorted(rows) != list(range(len(rows))):
+                raise InputError(
+                    f"The dict must give each row from 0 to {len(rows) - 1} one word: "
+                    "number the rows from 0, and name a padding row too or cut it off."
+                )
+            words = sorted(words, key=words.__getitem__)
+        for row, entry in enumerate(list[object](words)):
+            if not isinstance(entry, str):
+                cure = (
+                    "decode the words first"
+                    if isinstance(entry, bytes)
+                    else "give words as str (pandas keeps “null” with keep_default_na=False)"
+                )
+                raise InputError(f"The word of row {row} is {entry!r}, which is not text: {cure}.")
+        words = list(words)
         if values.ndim != 2 or len(values) != len(words) or not values.size:
             raise InputError(
                 f"{len(words)} words came with a matrix of shape {values.shape}: "
@@ -60,8 +86,8 @@ class Embedding:
             raise InputError(f"The vector of “{word}” is zero or not finite: leave that row out.")
         if len(set(words)) < len(words):
             raise InputError("Some words are repeated: give each word one row.")
-        key = fingerprint(list(words), values)
-        return cls(name, Vocabulary(list(words)), values.shape[1], values.__getitem__, key)
+        key = fingerprint(words, values)
+        return cls(name, Vocabulary(words), values.shape[1], values.__getitem__, key)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -1,8 +1,10 @@
 """A study: an original embedding with everything that it is examined with."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from bias_core.lexicon.frequency import by_frequency
 from bias_core.lexicon.language import choose_language
 from bias_core.lexicon.pack import Lexicon, load_lexicon
 from bias_core.store import library
+from bias_core.store.objects import as_embedding
 from bias_core.store.stream import Progress
 from bias_core.vocabulary import Pair, Vocabulary, fold
 
@@ -103,12 +106,15 @@ class Study:
 
 
 def open_study(
-    source: str | Path | Embedding,
+    source: Any,
     language: str | None = None,
     progress: Progress = lambda _: None,
 ) -> Study:
-    """Open a library name, a path or an embedding with its language's default lists."""
-    if not isinstance(source, Embedding):
+    """Open a library name, a path or vectors in memory with their language's default lists."""
+    if isinstance(source, str | os.PathLike):
+        source = source if isinstance(source, str) else Path(source)
         language = language or library.stated_language(str(source))
         source = library.open_embedding(source, progress)
+    elif not isinstance(source, Embedding):
+        source = as_embedding(source)
     return Study(source, load_lexicon(choose_language(source.vocabulary, source.name, language)))

@@ -9,6 +9,8 @@ from itertools import filterfalse, islice, product
 
 import numpy as np
 
+from bias_core.text import quoted
+
 Pair = tuple[str, str]
 """A male or masculine word, then its female or feminine counterpart."""
 
@@ -99,6 +101,11 @@ class Vocabulary:
     def probe(self) -> Sequence[str]:
         """Some thousand words, evenly spread."""
         return self.words[:: len(self.words) // _PROBED_WORDS + 1]
+
+    @property
+    def examples(self) -> str:
+        """A sentence that shows some entries, since their form may be why words are not found."""
+        return f"Its entries look like {quoted(self.words[:: len(self.words) // 3 + 1])}."
 
     @cached_property
     def _spelling_out(self) -> dict[int, str]:

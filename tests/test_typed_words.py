@@ -138,3 +138,11 @@ def test_a_third_language_with_english_in_its_tail_is_not_english(en):
 
 def test_the_english_sample_has_the_words_that_spacy_reserves(en):
     assert not en.vocabulary.select(["number", "agent", "root", "mark", "cop"]).missing
+
+
+def test_a_refusal_for_lack_of_words_shows_real_entries():
+    vectors = {f"id:{n}": row for n, row in enumerate(np.eye(6))}
+    with pytest.raises(InputError, match=r"--lang.*“id:0”"):
+        bias_core.load(vectors)
+    with pytest.raises(InputError, match=r"knows only 0.*“id:0”"):
+        bias_core.weat(bias_core.load(vectors, "en"), "art math", "job home", "he him", "she her")

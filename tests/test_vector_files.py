@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import pickle
 import struct
 import zipfile
 
@@ -17,6 +18,8 @@ import bias_core
 from bias_core import InputError
 from bias_core.store import library, stream
 from bias_core.store.archive import ChooseMember
+from bias_core.store.formats import read_rows
+from bias_core.store.objects import as_embedding
 from bias_core.store.spacy_model import murmur64
 
 WORDS = ["Haus", "Bär", "Größe"]
@@ -58,6 +61,14 @@ SAME = {
     "pandas tabs": FRAME.to_csv(sep="\t"),
     "pandas with row numbers": FRAME.reset_index().to_csv(),
     "pandas with the word last": FRAME.assign(word=WORDS).to_csv(index=False),
+    "row numbers and no header": FRAME.reset_index().to_csv(header=False),
+    "row numbers, the word last": FRAME.assign(w=WORDS).reset_index(drop=True).to_csv(header=False),
+    "row numbers and spaces": FRAME.reset_index().to_csv(sep=" ", header=False),
+    "a count by its name": FRAME.assign(count=[9, 5, 7]).to_csv(),
+    "an empty last heading": "word,V1,V2,V3,\n" + ROWS.replace(" ", ",").replace("\n", ",x\n"),
+    "a rare note": "word,a,b,c,note\n" + ROWS.replace(" ", ",").replace("-4", "-4,checked"),
+    "Parquet": FRAME.to_parquet(),
+    "Parquet with lists": pd.DataFrame({"word": WORDS, "vector": list(MATRIX)}).to_parquet(),
     "R csv": '"","V1","V2","V3"\n"Haus",0.5,-1.25,2\n"Bär",1e-05,3,-4\n"Größe",7,0,0.125\n',
     "R table": '"V1" "V2" "V3"\n"Haus" 0.5 -1.25 2\n"Bär" 1e-05 3 -4\n"Größe" 7 0 0.125\n',
     "German Excel": EXCEL.encode("cp1252"),
@@ -78,7 +89,22 @@ def test_every_form_gives_the_same_vectors(read, name):
 
 @pytest.mark.parametrize(
     "word",
-    ["null", "nan", '"', "#", "007", "1.5", ". . .", "z.\u00a0B.", "\u00a0", ",", ";", "a,b"],
+    [
+        "null",
+        "nan",
+        '"',
+        "#",
+        "007",
+        "1.5",
+        ". . .",
+        "z.\u00a0B.",
+        "\u00a0",
+        ",",
+        ";",
+        "a,b",
+        "[",
+        "{",
+    ],
 )
 @pytest.mark.parametrize("first", [True, False])
 def test_odd_words_stay_words(read, word, first):
@@ -122,6 +148,27 @@ def test_a_cut_letter_spoils_only_its_own_word(read):
     assert "not UTF-8" in embedding.notices[0]
 
 
+@pytest.mark.parametrize(
+    ("word", "broken"), [("\ufffd".encode(), []), (b"\xef\xbf", ["\ufffd"])], ids=["valid", "cut"]
+)
+def test_only_bytes_that_are_broken_get_a_notice(tmp_path, word, broken):
+    for content in (ROWS.encode() + word + b" 1 2 3\n", binary(["a", "b", "?"])):
+        (path := tmp_path / "file").write_bytes(content.replace(b"\n? ", b"\n" + word + b" "))
+        reading = stream.Reading(tmp_path)
+        rows = list(read_rows(path, reading, lambda _: None, member=None, trust_pickle=False))
+        assert rows[-1][0][-1] == "\ufffd"
+        assert (reading.broken, len(reading.notices)) == (broken, len(broken))
+
+
+@pytest.mark.parametrize("between", [" ", "\t"])
+def test_a_tab_ends_the_word(read, between):
+    words = ["Haus", "Apollo 11", "Wahl 2017"]
+    rows = [between.join(map(str, row)) for row in MATRIX]
+    embedding = read("".join(f"{word}\t{row}\n" for word, row in zip(words, rows, strict=True)))
+    assert embedding.words == words
+    assert np.array_equal(embedding.vectors(range(3)), MATRIX)
+
+
 BAD = {
     "the file is empty": b"",
     "web page": "<!DOCTYPE html><html>",
@@ -137,7 +184,18 @@ BAD = {
     "damaged or cut off": gzip.compress(ROWS.encode())[:-9],
     "not a vector file": "Dies ist ein Text.\nUnd noch einer.\n",
     "no words": "0.1,0.2,0.3\n0.4,0.5,0.6\n",
-    "column “count”": "word,count,V1,V2,V3\nHaus,9000,0.1,0.2,0.3\n",
+    "would read “Haus,”.*--format": ROWS.replace("s ", "s, ").replace("r ", "r, "),
+    "would read “Haus,0.5”": ROWS.replace("s ", "s,").replace("r ", "r,").replace("e ", "e,"),
+    "would read “Haus 0.5”": "Haus 0.5,1,2\nBär -1,3,4\n",
+    "its own column": pd.DataFrame({"word": WORDS, "v": MATRIX.tolist()}).to_csv(),
+    "in one cell": pd.DataFrame({"word": WORDS, "v": list(np.tile(MATRIX, 30))}).to_csv(),
+    "“B�r” shows: save it as UTF-8": ROWS.encode("cp1252"),
+    "floret.*vec export": "2 3 4 5 2 2166136261 < >\n0 0.1 0.2 0.3\n1 0.3 0.2 0.1\n",
+    "HDF5.*read_hdf": b"\x89HDF\r\n\x1a\n" + bytes(50),
+    "JSON.*read_json": json.dumps(dict(zip(WORDS, MATRIX.tolist(), strict=True)), indent=1),
+    "it is JSON": json.dumps([{"word": "Haus", "vector": [0.5, 1]}]),
+    "Parquet file is damaged": FRAME.to_parquet()[:-20],
+    "packed Parquet": gzip.compress(FRAME.to_parquet()),
     "pickle": b"\x80\x04whatever",
     "UTF-16": ROWS.encode("utf-16"),
 }
@@ -176,12 +234,59 @@ def test_the_user_picks_from_an_archive(tmp_path, home):
     assert library.open_embedding(library.add(tmp_path / "a.zip", member="two.txt")).words == ["x"]
 
 
-def test_fasttext_models_equal_gensims_and_compose_unseen_words(tmp_path, read):
+@pytest.fixture
+def fasttext(tmp_path):
     model = FastText(
         [[*WORDS, "Frau", "Mann"]] * 20, vector_size=8, min_count=1, bucket=500, workers=1
     )
     save_facebook_model(model, str(tmp_path / "model.bin"))
-    data = (tmp_path / "model.bin").read_bytes()
+    return model, (tmp_path / "model.bin").read_bytes()
+
+
+def with_field(data, offset, layout, value):
+    struct.pack_into(layout, changed := bytearray(data), offset, value)
+    return bytes(changed)
+
+
+def test_a_supervised_model_of_version_11_has_no_ngrams(fasttext, read):
+    model, data = fasttext
+    supervised = with_field(data, 36, "<i", 3)
+    for with_ngrams in (supervised, with_field(data, 4, "<i", 11)):
+        np.testing.assert_allclose(read(with_ngrams)["Bär"], model.wv["Bär"], atol=1e-6)
+    embedding = read(with_field(supervised, 4, "<i", 11))
+    assert np.array_equal(embedding.vectors(range(5)), model.wv.vectors_vocab)
+    assert embedding.compose is None
+
+
+def test_models_that_fasttext_would_not_open_are_named(fasttext, read):
+    _, data = fasttext
+    for message, content in {
+        "version 13": with_field(data, 4, "<i", 13),
+        "pruned": with_field(data, 84, "<q", 0),
+        "floret": data[:52] + struct.pack("<2i", 2, 2) + data[52:],
+    }.items():
+        with pytest.raises(InputError, match=message):
+            read(content)
+
+
+def test_a_fasttext_model_keeps_its_ngrams_pickled_or_in_memory(fasttext, tmp_path, home):
+    model, _ = fasttext
+    model.save(str(path := tmp_path / "own.model"))
+    for embedding in (
+        library.open_embedding(library.add(path, trust_pickle=True)),
+        as_embedding(model),
+    ):
+        np.testing.assert_allclose(embedding.compose("Bärin"), model.wv["Bärin"], atol=1e-6)
+
+
+def test_a_pickle_of_something_else_is_named(tmp_path, home):
+    (path := tmp_path / "own.pkl").write_bytes(pickle.dumps({"Haus": [1, 2]}))
+    with pytest.raises(InputError, match=r"not a gensim model.*word2vec text"):
+        library.add(path, trust_pickle=True)
+
+
+def test_fasttext_models_equal_gensims_and_compose_unseen_words(fasttext, read):
+    model, data = fasttext
     embedding = read(gzip.compress(data))
     np.testing.assert_allclose(
         embedding.vectors(range(5)), model.wv[list(embedding.words)], atol=1e-6
@@ -217,6 +322,11 @@ def test_spacys_reserved_words_keep_their_rows(tmp_path, home):
     embedding = spacy_model(tmp_path / "model", MATRIX, rows, ["Agent", "tea"])
     assert embedding.words == ["agent", "NOUN", "tea"]
     assert np.array_equal(embedding.vectors(range(3)), MATRIX)
+
+
+def test_a_spacy_model_with_floret_vectors_is_named(tmp_path, home):
+    with pytest.raises(InputError, match="floret"):
+        spacy_model(tmp_path / "model", MATRIX, {}, [])
 
 
 def test_only_add_with_its_flag_unpickles(tmp_path, home, run):

@@ -6,12 +6,12 @@ from bias_core.text import quoted
 from bias_core.vocabulary import Pair, PairSelection, Selection
 
 
-def _check(found: Selection | PairSelection, what: str, fewest: int) -> None:
+def _check(embedding: Embedding, found: Selection | PairSelection, what: str, fewest: int) -> None:
     if len(found) < fewest:
         lacking = f" (it lacks {quoted(found.missing, 4)})" if found.missing else ""
         raise InputError(
             f"The embedding knows only {len(found)} of the {what}{lacking}, and {fewest} or more "
-            "are needed: use other words or a larger vocabulary."
+            f"are needed: use other words or a larger vocabulary. {embedding.vocabulary.examples}"
         )
 
 
@@ -19,7 +19,7 @@ def known_words(
     embedding: Embedding, words: tuple[str, ...], what: str, fewest: int = 2
 ) -> Selection:
     """Look words up, and refuse if too few are known."""
-    _check(found := embedding.vocabulary.select(words), what, fewest)
+    _check(embedding, found := embedding.vocabulary.select(words), what, fewest)
     return found
 
 
@@ -27,5 +27,5 @@ def known_pairs(
     embedding: Embedding, pairs: tuple[Pair, ...], what: str, fewest: int = 2
 ) -> PairSelection:
     """Look pairs up, and refuse if too few are complete."""
-    _check(found := embedding.vocabulary.select_pairs(pairs), f"{what} whole", fewest)
+    _check(embedding, found := embedding.vocabulary.select_pairs(pairs), f"{what} whole", fewest)
     return found

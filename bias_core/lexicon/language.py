@@ -69,7 +69,7 @@ def choose_language(vocabulary: Vocabulary, name: str, stated: str | None) -> st
     if stated is None and told is None:
         raise UnknownLanguage(
             f"The words of {name} do not show which language it is in: "
-            f"name it with --lang {' or --lang '.join(languages())}."
+            f"name it with --lang {' or --lang '.join(languages())}. {vocabulary.examples}"
         )
     if stated and told and told != stated and len(vocabulary.words) > _HEAD:
         actual, claimed = (load_lexicon(code).language_name for code in (told, stated))

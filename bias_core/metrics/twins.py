@@ -74,7 +74,7 @@ def known_test(original: Embedding, test: SearchTest) -> KnownTest:
     if len(jobs) < _FEWEST_JOBS or not queries:
         raise InputError(
             f"The embedding knows too few words of the search (it lacks {quoted(missing, 4)}): "
-            "use other words or a larger vocabulary."
+            f"use other words or a larger vocabulary. {vocabulary.examples}"
         )
     twin_jobs = np.array([jobs[twin.job] for twin in twins])
     kept = [*(text for twin in twins for text in twin[1:3]), *(query.text for query in queries)]

@@ -3,17 +3,19 @@
 import re
 from pathlib import Path
 
-import numpy as np
-
 from bias_core.errors import InputError
 from bias_core.store.archive import open_content
-from bias_core.store.fasttext_binary import MAGIC, read_fasttext
+from bias_core.store.columns import doubting_dimensions
+from bias_core.store.fasttext_binary import FLORET, MAGIC, read_fasttext
+from bias_core.store.gensim_pickle import read_pickle
 from bias_core.store.spacy_model import read_spacy
-from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check_shape
+from bias_core.store.stream import FORMATS, Blocks, Progress, Reading, Stated, broken_word_notices
 from bias_core.store.word2vec_binary import read_binary
+from bias_core.store.wrapped import unwrapped
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _HEADER = re.compile(rb"\d{1,20} (\d{1,20}) ?\r?\n")
+_PARQUET = re.compile(rb"PAR1[\x00-\x1f]")
 _OTHER_KINDS = {
     rb"(?is)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|head)": (
         "this is a web page, not a vector file: download the file itself, not the page about it"
@@ -21,6 +23,16 @@ _OTHER_KINDS = {
     rb"version https://git-lfs": "it is a Git LFS pointer: fetch the file with `git lfs pull`",
     rb"\xff\xfe|\xfe\xff": "it is saved as UTF-16: save it as CSV or UTF-8 text",
     rb"\x93NUMPY": "it is a NumPy matrix without words: export it in word2vec format",
+    rb"\x89HDF\r\n": (
+        "it is an HDF5 file: if pandas wrote it, convert it with "
+        "`pandas.read_hdf(FILE).to_parquet('vectors.parquet')`; otherwise read it with h5py "
+        "and pass its words and matrix to `bias_core.Embedding.of`"
+    ),
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\[\s*("[^"\n]*"|-?\d+\.\d+)\s*,\s*["\[\d-])': (
+        "it is JSON: if it maps each word to its vector, convert it with "
+        "`pandas.read_json(FILE, orient='index').to_csv('vectors.csv')`"
+    ),
+    rb"(\d+ ){6}[^\s\d] [^\s\d]\r?\n": FLORET,
     rb"\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|(?s:.{257})ustar": (
         "it is an archive other than .gz, .bz2 or .zip: unpack it first"
     ),
@@ -30,10 +42,24 @@ _OTHER_KINDS = {
 def read_rows(
     path: Path, reading: Reading, progress: Progress, *, member: str | None, trust_pickle: bool
 ) -> Blocks:
-    """Yield the words and vectors of any supported file or folder, as they stand in it."""
+    """Yield the words and vectors of any supported file or folder, in the order that it has."""
+    if reading.stated.format not in (None, *FORMATS):
+        raise InputError(
+            f"“{reading.stated.format}” is not a format: state one of {', '.join(FORMATS)}"
+        )
     if path.is_dir():
-        yield from read_spacy(path, reading, progress)
-        return
+        _refuse_stated(reading.stated, "a folder")
+        rows = read_spacy(path, reading, progress)
+    else:
+        rows = _read_file(path, reading, progress, member=member, trust_pickle=trust_pickle)
+    yield from unwrapped(rows, reading)
+    reading.notices += broken_word_notices(reading)
+
+
+def _read_file(
+    path: Path, reading: Reading, progress: Progress, *, member: str | None, trust_pickle: bool
+) -> Blocks:
+    stated = reading.stated
     with open_content(path, member, progress) as file:
         head = file.peek()
         if not head.strip():
@@ -42,17 +68,47 @@ def read_rows(
             if re.match(signature, head):
                 raise InputError(message)
         if head.startswith(MAGIC):
+            _refuse_stated(stated, "a fastText model")
             yield from read_fasttext(file, reading)
         elif re.match(rb"\x80[\x02-\x05]", head):
-            yield from _read_pickle(path, reading, trusted=trust_pickle)
-        elif _is_binary(head):
-            yield from read_binary(file, reading)
+            _refuse_stated(stated, "a pickle")
+            yield from read_pickle(path, reading, trusted=trust_pickle)
+        elif _PARQUET.match(head):
+            yield from _read_parquet(path, reading, progress)
+        elif stated.format == "binary" or (stated.format is None and _is_binary(head)):
+            if not _HEADER.match(head):
+                raise InputError(
+                    "it does not start with the numbers of words and dimensions, as a word2vec "
+                    "binary file does: state another format, or none"
+                )
+            _refuse_stated(Stated(None, stated.word_column), "a word2vec binary file")
+            yield from doubting_dimensions(read_binary(file, reading), reading.notices)
         elif b"\0" in head[:1000]:
-            raise InputError("it is not a vector file: choose word2vec, GloVe, fastText or CSV")
+            raise InputError(
+                f"it is not text, as {stated.format} is: state the format binary, or none"
+                if stated.format
+                else "it is not a vector file: choose word2vec, GloVe, fastText or CSV"
+            )
         else:
             from bias_core.store.text_vectors import read_text
 
             yield from read_text(file, head, reading)
+
+
+def _refuse_stated(stated: Stated, kind: str) -> None:
+    if stated != Stated():
+        option = "--format" if stated.format else "--word-column"
+        raise InputError(f"it is {kind}, to which {option} does not apply: leave that option out")
+
+
+def _read_parquet(path: Path, reading: Reading, progress: Progress) -> Blocks:
+    from bias_core.store.arrow_tables import read_parquet
+
+    _refuse_stated(Stated(reading.stated.format), "a Parquet file")
+    with path.open("rb") as file:  # Parquet is read from its end, which a packed stream hides.
+        if not _PARQUET.match(file.peek()):
+            raise InputError("it is a packed Parquet file: unpack it first")
+    return read_parquet(path, reading, progress)
 
 
 def _is_binary(head: bytes) -> bool:
@@ -73,26 +129,3 @@ def _is_binary(head: bytes) -> bool:
     return bool(_CONTROL_BYTES.search(body)) or not all(
         line.partition(b" ")[2].isascii() for line in body.split(b"\n")
     )
-
-
-def _read_pickle(path: Path, reading: Reading, *, trusted: bool) -> Blocks:
-    if not trusted:
-        raise InputError(
-            "it is a pickle, as gensim saves, and opening one can run any code: if you trust "
-            "its source, use `bias-core add FILE --trust-pickle`"
-        )
-    from gensim.utils import SaveLoad
-
-    reading.format = "gensim pickle"
-    try:
-        model = SaveLoad.load(str(path))
-        keyed = getattr(model, "wv", model)
-        words, matrix = [str(word) for word in keyed.index_to_key], keyed.vectors
-    except Exception as error:  # Unpickling can raise anything.
-        raise InputError(
-            f"gensim finds no word vectors in it ({error}): keep its .npy files beside it"
-        ) from error
-    check_shape(*matrix.shape)
-    step = CHUNK_BYTES // (4 * matrix.shape[1])
-    for start in range(0, len(words), step):
-        yield words[start : start + step], matrix[start : start + step].astype(np.float32)

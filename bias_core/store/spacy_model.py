@@ -8,6 +8,7 @@ import numpy as np
 
 from bias_core.errors import InputError
 from bias_core.paths import DATA
+from bias_core.store.fasttext_binary import FLORET
 from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, check_shape
 
 _MULTIPLIER = np.uint64(0xC6A4A7935BD1E995)
@@ -61,6 +62,8 @@ def read_spacy(folder: Path, reading: Reading, progress: Progress) -> Blocks:
         strings = json.loads(strings_file.read_bytes())
     except (ValueError, EOFError) as error:
         raise InputError("the spaCy model is damaged: install it again") from error
+    if not rows and matrix.size:  # Only floret's rows are reached without a map of words.
+        raise InputError(FLORET)
     if not rows:
         raise InputError("this spaCy model has no word vectors: use an _md or _lg model")
     check_shape(*matrix.shape)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bias_core.errors import InputError
+from bias_core.text import counted, quoted
 
 MAX_WORDS = 5_000_000
 MAX_DIMENSIONS = 8192
@@ -44,6 +45,7 @@ class Reading:
         folder: Where the converted copy is being built, for readers that keep extra files.
         promised: The number of rows that the file's header states.
         subwords: The n-gram settings of a fastText model.
+        broken: The words whose bytes are not UTF-8.
     """
 
     folder: Path
@@ -52,6 +54,7 @@ class Reading:
     promised: int | None = None
     notices: list[str] = field(default_factory=list)
     subwords: dict[str, Any] | None = None
+    broken: list[str] = field(default_factory=list)
 
 
 def check_shape(words: int, dimensions: int) -> None:
@@ -67,6 +70,18 @@ def check_shape(words: int, dimensions: int) -> None:
         )
 
 
-def decode_words(words: list[bytes]) -> list[str]:
+def decode_words(words: list[bytes], reading: Reading) -> list[str]:
     """Decode as UTF-8. word2vec cuts long words mid-letter, which leaves a replacement mark."""
-    return [word.decode("utf-8", "replace") for word in words]
+    texts = [word.decode("utf-8", "replace") for word in words]
+    if "\ufffd" in "".join(texts):  # The mark is also a valid character, which some words hold.
+        pairs = zip(texts, words, strict=True)
+        reading.broken += [text for text, word in pairs if text.encode() != word]
+    return texts
+
+
+def broken_word_notices(reading: Reading) -> list[str]:
+    """Name the words that could not be decoded."""
+    if not reading.broken:
+        return []
+    count = counted(len(reading.broken), "word")
+    return [f"{count} with bytes that are not UTF-8, shown as �: {quoted(reading.broken)}."]

@@ -5,7 +5,6 @@ import io
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
@@ -13,11 +12,14 @@ import pyarrow as pa
 from pyarrow import csv
 
 from bias_core.errors import InputError
+from bias_core.store.columns import doubting_dimensions, only_dimensions, unread_notices
 from bias_core.store.stream import MAX_LINE_BYTES, Blocks, Reading, decode_words
-from bias_core.store.text_layout import BLANKS, Layout, find_layout, is_number, split_line
+from bias_core.store.text_fields import BLANKS, STATE_IT, is_number, split_line
+from bias_core.store.text_layout import Layout, find_layout
 from bias_core.text import counted, decode
 
 _CHUNK_BYTES = 4_000_000
+_CURE = f"correct or delete that line, or {STATE_IT}"
 _Parsed = tuple[list[bytes], np.ndarray]
 
 
@@ -50,10 +52,10 @@ def read_text(file: IO[bytes], head: bytes, reading: Reading) -> Blocks:
         file, head = io.BufferedReader(_LineFeeds(file)), head.replace(b"\r", b"\n")
     if b"\n" not in head[:MAX_LINE_BYTES] and len(head) > MAX_LINE_BYTES:
         raise _too_long()
-    layout = find_layout(head.rpartition(b"\n")[0] if len(head) > MAX_LINE_BYTES else head)
-    spreadsheet = layout.quoted
+    whole_lines = head.rpartition(b"\n")[0] if len(head) > MAX_LINE_BYTES else head
+    layout = find_layout(whole_lines, reading.stated)
     plain_name = "GloVe text" if layout.promised is None else "word2vec text"
-    reading.format = "CSV or TSV" if spreadsheet or layout.separator == "\t" else plain_name
+    reading.format = "CSV or TSV" if layout.quoted or layout.separator == "\t" else plain_name
     reading.promised = layout.promised
     if layout.titles:
         reading.notices.append(f"Skipped {counted(layout.titles, 'line')} above the vectors.")
@@ -61,6 +63,15 @@ def read_text(file: IO[bytes], head: bytes, reading: Reading) -> Blocks:
         file.read(len(codecs.BOM_UTF8))
     for _ in range(layout.skipped):
         file.readline()
+    unread = sorted(set(range(layout.width)) - {layout.word_column, *layout.numbers})
+    reading.notices += unread_notices(layout.names, layout.word_column, unread)
+    rows = _rows(file, layout, reading)
+    if layout.promised is None:
+        return only_dimensions(rows, reading.notices, layout.names, layout.numbers)
+    return doubting_dimensions(rows, reading.notices)
+
+
+def _rows(file: IO[bytes], layout: Layout, reading: Reading) -> Blocks:
     lines_before = layout.skipped
     for parsing in _parse_ahead(file, layout):
         try:
@@ -69,10 +80,20 @@ def read_text(file: IO[bytes], head: bytes, reading: Reading) -> Blocks:
             raise InputError(f"line {lines_before + fault.line:,} {fault}") from None
         lines_before += lines
         # Spreadsheets save in the system's code page; the other formats are UTF-8 by definition.
-        if spreadsheet and words:
+        if layout.quoted and words:
             yield [word.strip(" ") for word in decode(b"\n".join(words)).split("\n")], matrix
         else:
-            yield decode_words(words), matrix
+            yield _utf8_words(words, reading), matrix
+
+
+def _utf8_words(words: list[bytes], reading: Reading) -> list[str]:
+    """Decode the words. A few broken ones are cut or stray; many mean another encoding."""
+    broken_before = len(reading.broken)
+    texts = decode_words(words, reading)
+    broken = [word for word in reading.broken[broken_before:] if "\ufffd" in word[:-1]]
+    if len(broken) > len(words) / 100 and 2 * len(broken) > sum(not w.isascii() for w in words):
+        raise InputError(f"it is not UTF-8, as “{broken[0][:60]}” shows: save it as UTF-8")
+    return texts
 
 
 def _too_long() -> InputError:
@@ -99,7 +120,8 @@ def _parse_chunk(chunk: bytes, layout: Layout) -> tuple[_Parsed, int]:
     """Return a chunk's rows and its number of lines."""
     try:
         words, matrix = _parse(chunk, layout)
-        if not layout.quoted or not any(b"\n" in word for word in words):
+        stray = b"\n" if layout.quoted else b"\t"
+        if stray not in b"".join(words):
             return (words, matrix), len(words)
     except pa.ArrowInvalid:
         pass
@@ -111,7 +133,7 @@ def _parse(chunk: bytes, layout: Layout) -> _Parsed:
     first_line = chunk[: chunk.find(b"\n") + 1].rstrip(b"\r\n")
     trailing = first_line.endswith(layout.separator.encode())
     names = [str(column) for column in range(layout.width + trailing)]
-    numbers = names[layout.first_number : layout.first_number + layout.dimensions]
+    numbers = [names[column] for column in layout.numbers]
     types = dict.fromkeys(names, pa.binary()) | dict.fromkeys(numbers, pa.float32())
     # Without quoting, a blank is a doubled separator and the row is one number short.
     blanks = list(BLANKS) if layout.quoted else ["NA"]
@@ -145,19 +167,18 @@ def _parse_irregular(chunk: bytes, layout: Layout) -> _Parsed:
             rows.append(values)
             line_numbers.append(number)
     if not rows:
-        return [], np.empty((0, layout.dimensions), np.float32)
+        return [], np.empty((0, len(layout.numbers)), np.float32)
     tidy = "".join("w\t" + "\t".join(value or "NA" for value in row) + "\n" for row in rows)
-    simple = replace(layout, separator="\t", quoted=False, word_column=0, first_number=1)
+    width = len(layout.numbers) + 1
+    simple = Layout("\t", False, ".", width, 0, tuple(range(1, width)))
     try:
-        return words, _parse(
-            tidy.replace(layout.decimal, ".").encode(), replace(simple, decimal=".")
-        )[1]
+        return words, _parse(tidy.replace(layout.decimal, ".").encode(), simple)[1]
     except pa.ArrowInvalid:
         for number, row in zip(line_numbers, rows, strict=True):
             for value in row:
                 if value not in BLANKS and not _reads_as_number(value, layout.decimal):
-                    shown = decode_words([value[:20].encode("latin-1")])[0]
-                    fault = f"has “{shown}” where a number should be: correct or delete it"
+                    shown = value[:20].encode("latin-1").decode("utf-8", "replace")
+                    fault = f"has “{shown}” where a number should be: {_CURE}"
                     raise _BadLine(number, fault) from None
         raise _BadLine(
             line_numbers[0], "or a later one is garbled: export the file again"
@@ -169,14 +190,15 @@ def _reads_as_number(value: str, decimal: str) -> bool:
 
 
 def _word_and_numbers(fields: list[str], layout: Layout, number: int) -> tuple[str, list[str]]:
+    word, dimensions = layout.word_column, len(layout.numbers)
     surplus = len(fields) - layout.width
-    spaced = layout.separator == " " and not layout.quoted
-    if surplus > 0 and spaced and not is_number(fields[surplus]):
-        return " ".join(fields[: surplus + 1]), fields[surplus + 1 :]
-    if surplus < 0 and layout.quoted and len(fields) == layout.word_column + 1:
-        return fields[-1], [""] * layout.dimensions  # A spreadsheet row whose cells are all blank.
-    if surplus:
-        found = counted(max(0, layout.dimensions + surplus), "number")
-        raise _BadLine(number, f"has {found}, {layout.dimensions} expected: correct or delete it")
-    first = layout.first_number
-    return fields[layout.word_column], fields[first : first + layout.dimensions]
+    spaced_word = surplus > 0 and layout.spaced and word + 1 == layout.numbers[0]
+    if spaced_word and not is_number(fields[word + surplus]):
+        end = word + surplus + 1
+        fields = [*fields[:word], " ".join(fields[word:end]), *fields[end:]]
+    elif surplus < 0 and layout.quoted and len(fields) == word + 1 <= layout.numbers[0]:
+        return fields[-1], [""] * dimensions  # A spreadsheet row whose cells are all blank.
+    elif surplus > 0 or len(fields) <= max(word, layout.numbers[-1]) or (surplus and layout.spaced):
+        found = counted(max(0, dimensions + surplus), "number")
+        raise _BadLine(number, f"has {found}, {dimensions} expected: {_CURE}")
+    return fields[word], [fields[column] for column in layout.numbers]

@@ -25,9 +25,11 @@ def read_binary(file: IO[bytes], reading: Reading) -> Blocks:
         rest = records.pop()[2] if records[-1][2] else b""
         if len(rest) > MAX_WORD_BYTES + row_bytes + 2:
             raise _mismatch(dimensions)
-        words = decode_words([word for word, _, _ in records])
+        broken_before = len(reading.broken)
+        words = decode_words([word for word, _, _ in records], reading)
         # A wrong dimension in the header makes numbers spill into the words.
-        if sum("\ufffd" in word or "\0" in word for word in words) > len(words) / 2:
+        garbled = set(reading.broken[broken_before:])
+        if sum(word in garbled or "\0" in word for word in words) > len(words) / 2:
             raise _mismatch(dimensions)
         numbers = np.frombuffer(b"".join([row for _, row, _ in records]), "<f4")
         yield words, numbers.reshape(-1, dimensions)
