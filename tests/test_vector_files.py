@@ -121,6 +121,7 @@ def test_odd_words_stay_words(read, word, first):
         ("1 3\n" + ROWS, "promises 1 row, the file has 3"),
         (ROWS + "Haus 9 9 9\n", "1 repeated word"),
         (ROWS + "a nan 1 1\nb 0 0 0\nc inf 1 1\n", "3 unusable rows left out .*“a”, “b”, “c”"),
+        (binary([*WORDS, "a"], np.r_[MATRIX, MATRIX[:1]])[:-5] + b"\0\0\xa0\xff", "1 unusable row"),
         (EXCEL + "a;1;;2\r\n", "1 unusable row"),
     ],
 )

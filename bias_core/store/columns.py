@@ -64,7 +64,7 @@ def _odd_names(names: Sequence[str]) -> dict[int, str]:
 
 def _odd_values(matrix: np.ndarray) -> dict[int, str]:
     """Find the columns that read as an index, a count or a frequency. None is ever negative."""
-    sample = np.nan_to_num(matrix[:_SAMPLE_ROWS].astype(np.float64), posinf=0, neginf=0)
+    sample = np.nan_to_num(matrix[:_SAMPLE_ROWS], posinf=0, neginf=0).astype(np.float64)
     rows, width = sample.shape
     scale = np.sqrt((sample**2).mean(axis=0))
     if (rows < _FEW_ROWS and sample.size < _FEW_VALUES) or not scale.any():
