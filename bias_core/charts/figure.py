@@ -8,6 +8,8 @@ from typing import Any
 import altair as alt
 
 from bias_core.cache import memoized
+from bias_core.charts.lettering import printable
+from bias_core.charts.rendering import RENDERER
 
 DATA = "source"  # The name under which Streamlit looks for the data of a layered chart.
 SELECTION = "picked"
@@ -49,24 +51,20 @@ class Figure:
     def standalone(self, width: int = 640) -> dict[str, Any]:
         """Return a complete spec, black on white."""
         own = {"datasets": {DATA: self.data}, "width": width, "description": self.description}
-        return self.spec | _PAPER | own | {"autosize": "pad"}
+        return printable(self.spec | _PAPER | own | {"autosize": "pad"})
 
     def svg(self, width: int = 640) -> str:
-        """Draw it as SVG."""
+        """Draw it as SVG. A failure is an `InputError`, as with `png`."""
         return _svg(json.dumps(self.standalone(width)))
 
     def png(self) -> bytes:
         """Draw it as PNG at 300 dots per inch."""
-        import vl_convert
-
-        return vl_convert.vegalite_to_png(self.standalone(), ppi=300)
+        return RENDERER.draw(self.standalone(), "png")
 
 
 @memoized(16)
 def _svg(spec: str) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(spec)
+    return RENDERER.draw(json.loads(spec), "svg").decode()
 
 
 def gender_title(name: str) -> str:

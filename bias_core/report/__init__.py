@@ -1,7 +1,6 @@
 """The report: one HTML file that opens offline and prints well."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
 import jinja2
@@ -26,11 +25,14 @@ _HALF_WIDTH = 280
 
 
 def _drawn(make: Callable[[], Figure], width: int = 640) -> dict[str, str] | None:
-    # The sentences beside a chart already say why a small vocabulary cannot have it.
-    with suppress(InputError):
+    try:
         figure = make()
+    except InputError:
+        return None  # The sentences beside a chart already say why a small vocabulary has none.
+    try:
         return {"svg": figure.svg(width), "description": figure.description}
-    return None
+    except InputError as error:
+        return {"failure": str(error), "description": figure.description}
 
 
 def _section(debiaser: Debiaser, strength: float, typed: tuple[str, ...]) -> dict[str, object]:

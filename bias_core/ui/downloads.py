@@ -20,6 +20,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bias_core.debias import Debiaser
+from bias_core.errors import InputError
 from bias_core.export import export_notices, outputs
 from bias_core.recipe import recipe_text
 from bias_core.store.library import name_for
@@ -53,7 +54,10 @@ def _serve(request: Request) -> Response:
             make = offers.files.get(name)
     if make is None:
         return PlainTextResponse("This link has expired: reload the dashboard for a new one.", 404)
-    content = make()
+    try:
+        content = make()
+    except InputError as error:
+        return PlainTextResponse(str(error), 500)
     return StreamingResponse(
         [content] if isinstance(content, str | bytes) else content,
         media_type="application/octet-stream",
