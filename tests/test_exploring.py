@@ -1,7 +1,5 @@
 """The linguist's tools and their charts."""
 
-from itertools import combinations
-
 import altair as alt
 import numpy as np
 import pytest
@@ -13,7 +11,6 @@ from bias_core.charts.findings import (
     tradeoff_chart,
 )
 from bias_core.charts.hidden import neighbours_chart
-from bias_core.charts.scatter import label_boxes
 from bias_core.charts.search import search_chart
 from bias_core.debias import prepare
 from bias_core.explore import card, construction, generic, story
@@ -47,18 +44,6 @@ def test_points_move_and_the_frame_stands_still(de):
     assert [dot["word"] for dot in middle.data] == ["Arzt", "Ärztin", "Karriere"]
     assert [dot["before"] for dot in middle.data] == [dot["value"] for dot in start.data]
     assert middle.data[2]["value"] == pytest.approx(middle.data[2]["before"] / 2, rel=0.02)
-
-
-def test_labels_never_overlap():
-    pixels = np.random.default_rng(0).random((80, 2)) * [500, 300]
-    boxes = [
-        placed[1] for placed in label_boxes(["Lehrerinnen"] * 80, pixels, (500, 300)) if placed
-    ]
-    assert 20 < len(boxes) < 80
-    assert all(
-        a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
-        for a, b in combinations(boxes, 2)
-    )
 
 
 def test_markdown_is_escaped():

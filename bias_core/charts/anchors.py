@@ -28,9 +28,14 @@ def _layers(rows: list[dict[str, Any]], y: Any) -> tuple[alt.Chart, list[alt.Cha
     ]
 
 
+def anchor_line(anchor: Anchor) -> str:
+    """Name an anchor's line in a dot chart."""
+    return f"({anchor.label})"
+
+
 def anchor_lines(anchors: Sequence[Anchor], line: alt.Y) -> list[alt.Chart]:
     """Return layers that give each anchor a line of a dot chart."""
-    rows = [anchor._asdict() | {"line": f"({anchor.label})"} for anchor in anchors]
+    rows = [anchor._asdict() | {"line": anchor_line(anchor)} for anchor in anchors]
     return _layers(rows, line)[1] if anchors else []
 
 

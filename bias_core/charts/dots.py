@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from bias_core.cache import memoized
-from bias_core.charts.anchors import anchor_lines, anchor_values
+from bias_core.charts.anchors import anchor_line, anchor_lines, anchor_values
 from bias_core.charts.figure import (
     Figure,
     base,
@@ -17,10 +17,12 @@ from bias_core.charts.figure import (
     title_lines,
     value_axis,
 )
+from bias_core.charts.lettering import Wrapping
 from bias_core.explore.anchors import Anchor
 from bias_core.explore.movement import Dot
 
-_LINE_HEIGHT = 24
+_LINE_HEIGHT, _TEXT_HEIGHT = 24, 13
+_WRAPPING = Wrapping(34)
 
 
 @memoized(64)
@@ -30,6 +32,7 @@ def _spec(
     groups: tuple[str, ...],
     moving: bool,
     anchors: tuple[Anchor, ...],
+    text_lines: int,
 ) -> dict[str, Any]:
     x = alt.X(
         "value:Q",
@@ -42,7 +45,15 @@ def _spec(
         sort=None,
         title=None,
         axis=alt.Axis(
-            labelLimit=260, labelOverlap=False, labelFlush=False, labelBaseline="middle", grid=True
+            # A long label is wrapped: cut off it is unreadable, and whole it squeezes the plot.
+            labelLimit=0,
+            labelExpr=_WRAPPING.expression,
+            labelLineHeight=_TEXT_HEIGHT,
+            labelOffset=alt.ExprRef(f"(1 - length({_WRAPPING.expression})) * {_TEXT_HEIGHT / 2}"),
+            labelOverlap=False,
+            labelFlush=False,
+            labelBaseline="middle",
+            grid=True,
         ),
     )
     looks, rows = group_channels(groups), base().encode(y=line)
@@ -67,7 +78,8 @@ def _spec(
     layers.append(dots.encode(x=x, tooltip=tooltip, **looks).add_params(picking()))
     layers += anchor_lines(anchors, line)
     # The height follows the data, so that one more word does not rebuild the chart.
-    return spec_of(alt.layer(*layers).properties(height=alt.Step(_LINE_HEIGHT)))
+    step = max(_LINE_HEIGHT, _TEXT_HEIGHT * text_lines + 4)
+    return spec_of(alt.layer(*layers).properties(height=alt.Step(step)))
 
 
 def dot_chart(
@@ -85,5 +97,7 @@ def dot_chart(
     groups = groups or tuple(dict.fromkeys(dot.group for dot in dots))
     moving = any(dot.before is not None for dot in dots)
     domain = domain or padded(values + anchor_values(anchors), around_zero=True)
-    spec = _spec(title, domain, groups, moving, anchors)
+    names = {dot.line for dot in dots} | set(map(anchor_line, anchors))
+    text_lines = max((len(_WRAPPING.lines(name)) for name in names), default=1)
+    spec = _spec(title, domain, groups, moving, anchors, text_lines)
     return Figure(spec, [vars(dot) for dot in dots], description)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import altair as alt
 import numpy as np
@@ -20,30 +20,16 @@ from bias_core.charts.figure import (
     title_lines,
     value_axis,
 )
+from bias_core.charts.labels import key_columns, label_fields, label_layers, leader_layer
+from bias_core.charts.lettering import printable
+from bias_core.charts.placing import MOST_NAMED, place_labels
 from bias_core.explore.anchors import Anchor
 
-_LETTER, _TEXT_HEIGHT, _GAP = 7.0, 13, 8
-_MOST_TRIED = 150
-_MOST_OBSTACLES = 300
-_MARGINS = 120
+_MOST_LARGE_MARKS = 60
+_MARGINS = 100  # What the legend and the axis take of a chart's height.
 Domain = tuple[float, float]
-Style = Literal["few", "many", "curves", "cloud"]
-
-
-class _Side(NamedTuple):
-    """A label's alignment, and the offset of its anchor from the point."""
-
-    align: str
-    dx: int
-    dy: int
-
-
-_SIDES = (
-    _Side("left", _GAP, 0),
-    _Side("right", -_GAP, 0),
-    _Side("center", 0, -13),
-    _Side("center", 0, 14),
-)
+Style = Literal["few", "some", "many", "curves", "cloud"]
+_MARK_SIZES: dict[Style, int] = {"few": 90, "some": 45, "many": 28, "curves": 28, "cloud": 28}
 
 
 @dataclass(frozen=True)
@@ -59,30 +45,6 @@ class Point:
     path: str = ""
 
 
-def label_boxes(
-    labels: Sequence[str], pixels: np.ndarray, size: tuple[int, int]
-) -> list[tuple[_Side, tuple[float, ...]] | None]:
-    """Give labels, most important first, a free side and its box; the others keep their tooltip."""
-    taken = (
-        np.hstack([pixels - 4, pixels + 4]) if len(pixels) <= _MOST_OBSTACLES else np.empty((0, 4))
-    )
-    boxes: list[tuple[_Side, tuple[float, ...]] | None] = [None] * len(labels)
-    for position in [i for i, label in enumerate(labels) if label][:_MOST_TRIED]:
-        (x, y), width = pixels[position], _LETTER * len(labels[position])
-        for side in _SIDES:
-            align, dx, dy = side
-            left = x + dx - {"left": 0, "center": width / 2, "right": width}[align]
-            box = (left, y + dy - _TEXT_HEIGHT / 2, left + width, y + dy + _TEXT_HEIGHT / 2)
-            inside = min(box) >= 0 and box[2] <= size[0] and box[3] <= size[1]
-            if (
-                inside
-                and not ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1).any()
-            ):
-                taken, boxes[position] = np.vstack([taken, box]), (side, box)
-                break
-    return boxes
-
-
 @memoized(64)
 def _spec(
     titles: tuple[str, str, str | None],
@@ -91,21 +53,23 @@ def _spec(
     height: int,
     style: Style,
     anchors: tuple[Anchor, ...] = (),
+    width: int = 0,
+    columns: int = 0,
 ) -> dict[str, Any]:
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
     (bottom, top), y_axis, strip = domains[1], value_axis(6), ROW_HEIGHT * len(anchors)
     if anchors:  # They get a strip above the points, which the scale's labels stay out of.
-        y.domain = [bottom, top + (top - bottom) * strip / (height - _MARGINS)]
+        y.domain = [bottom, top + (top - bottom) * strip / height]
         y_axis.labelExpr = f"datum.value > {top} ? '' : datum.label"
     x_axis = value_axis(7, zero=not anchors) if titles[0] else None
     places = base().encode(
         x=alt.X("x:Q", title=title_lines(titles[0]), scale=x, axis=x_axis),
         y=alt.Y("y:Q", title=titles[1], scale=y, axis=y_axis if titles[1] else None),
     )
-    looks, small = group_channels(groups, titles[2]), style != "few"
+    looks, small = group_channels(groups, titles[2]), style not in ("few", "some")
     marks = places.mark_point(
         filled=True,
-        size=28 if small else 90,
+        size=_MARK_SIZES[style],
         opacity=0.6 if small else 1,
         cursor="pointer",
         aria=not small,
@@ -120,11 +84,11 @@ def _spec(
     if style == "curves":
         lines = places.mark_line(opacity=0.6, strokeWidth=1.5, aria=False)
         layers.insert(0, lines.encode(detail="path:N", order="order:Q", color=looks["color"]))
-    placing: dict[str, Any] = {name: alt.ExprRef(f"datum.{name}") for name in _Side._fields}
-    text = places.mark_text(fontSize=12, color="currentColor", aria=False, **placing)
-    layers.append(text.encode(text="label:N").transform_filter("datum.label"))
+    layers = [leader_layer(places, width), *layers, *label_layers(places, width, columns)]
     layers += anchor_strip(anchors, sum(domains[0]) / 2)
-    return spec_of(alt.layer(*layers, height=height + strip))
+    # The plot keeps the height that its labels were placed for, and a key adds to it.
+    fitting = alt.AutoSizeParams(type="fit-x", contains="padding")
+    return spec_of(alt.layer(*layers, height=height + strip, autosize=fitting))
 
 
 def _domains(points: Sequence[Point]) -> tuple[Domain, Domain]:
@@ -133,6 +97,19 @@ def _domains(points: Sequence[Point]) -> tuple[Domain, Domain]:
 
 def _groups(points: Sequence[Point]) -> tuple[str, ...]:
     return tuple(sorted({point.group for point in points}))
+
+
+def _style(points: Sequence[Point]) -> Style:
+    if any(point.path for point in points):
+        return "curves"
+    if len(points) > MOST_NAMED:
+        return "many"
+    return "some" if len(points) > _MOST_LARGE_MARKS else "few"
+
+
+def _extra_height(labels: int) -> int:
+    """Give many labels a taller plot, in steps, unless they are too many to name anyway."""
+    return 60 * min(labels // 24, 4) if labels <= MOST_NAMED else 0
 
 
 def cloud_chart(
@@ -163,22 +140,23 @@ def scatter_chart(
     groups: tuple[str, ...] = (),
     anchors: tuple[Anchor, ...] = (),
 ) -> Figure:
-    """Draw points, labelled in their order as far as a plot at least `width` wide has room."""
+    """Draw points with labels that do not overlap in a plot at least `width` wide.
+
+    A label without room becomes a number with a key. Among hundreds of points the first are
+    labelled as far as there is room, and the chart says how many are not.
+    """
     shown = (*points, *frame)
     ends = [Point("", x, shown[0].y) for x in anchor_values(anchors)]
-    (left, right), (bottom, top) = domains = _domains((*shown, *ends))
-    size = width, height - _MARGINS
+    across, up = _domains((*shown, *ends))
+    # Words are wide, so a cluster at the side needs more room there than its marks do.
+    (left, right), (bottom, top) = domains = padded(list(across)), up
+    texts = tuple(printable(p.word if p.label is None else p.label) for p in points)
+    height += _extra_height(sum(map(bool, texts))) - _MARGINS
+    style = _style(points)
     shares = [((p.x - left) / (right - left), (top - p.y) / (top - bottom)) for p in points]
-    labels = [point.word if point.label is None else point.label for point in points]
-    boxes = label_boxes(labels, np.array(shares) * size, size)
-    data = [
-        vars(point)
-        | (box[0] if box else _SIDES[0])._asdict()
-        | {"label": label if box else "", "order": order}
-        for order, (point, label, box) in enumerate(zip(points, labels, boxes, strict=True))
-    ]
-    style: Style = "many" if len(points) > _MOST_OBSTACLES else "few"
-    style = "curves" if any(point.path for point in points) else style
-    titles = x_title, y_title, legend
-    spec = _spec(titles, domains, groups or _groups(points), height, style, anchors)
+    size, radius = (width, height), 0.58 * _MARK_SIZES[style] ** 0.5
+    fields = label_fields(texts, place_labels(texts, np.array(shares) * size, size, radius))
+    data = [vars(point) | fields[n] | {"order": n} for n, point in enumerate(points)]
+    titles, groups = (x_title, y_title, legend), groups or _groups(points)
+    spec = _spec(titles, domains, groups, height, style, anchors, width, key_columns(fields, width))
     return Figure(spec, data, description)
