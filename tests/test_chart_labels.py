@@ -68,6 +68,13 @@ def test_every_person_noun_is_named_on_the_map_or_in_its_key(de, count):
     assert "Lehrer" not in str(figure.spec) and "datasets" not in figure.spec
 
 
+def test_the_key_fits_a_narrow_chart_and_fills_a_wide_one(de):
+    figure = plane(de, PERSONS)
+    narrow, wide = (ElementTree.fromstring(figure.svg(width)).attrib for width in (220, 640))
+    assert float(wide["width"]) - float(narrow["width"]) == pytest.approx(420, abs=10)
+    assert float(wide["height"]) < float(narrow["height"]) - 200
+
+
 def test_the_default_words_need_no_key(de):
     figure = plane(de, de.lexicon.examples["words"])
     assert [row["label"] for row in figure.data] == list(de.lexicon.examples["words"])

@@ -3,6 +3,7 @@
 All of it is read from the points' own rows, so that a spec holds no words.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,11 +43,11 @@ def label_fields(texts: Sequence[str], labels: dict[int, Label]) -> list[dict[st
     return rows
 
 
-def key_columns(rows: Sequence[dict[str, Any]], width: int) -> int:
-    """Return how many columns of the key fit under the plot, or 0 if there is no key."""
+def key_column_width(rows: Sequence[dict[str, Any]]) -> int:
+    """Return the pixels of a column of the key, in steps so that specs recur, or 0 for no key."""
     lines = (line for row in rows if row["key"] for line in _KEY_WRAPPING.lines(row["key"]))
     widths = [text_width(line, _KEY_FONT_SIZE) for line in lines]
-    return max(1, int(width // (max(widths) + _KEY_PADDING))) if widths else 0
+    return 10 * math.ceil((max(widths) + _KEY_PADDING) / 10) if widths else 0
 
 
 def leader_layer(places: alt.Chart, width: int) -> alt.Chart:
@@ -61,8 +62,8 @@ def leader_layer(places: alt.Chart, width: int) -> alt.Chart:
     return lines.encode(x2="x:Q", y2="y:Q").transform_filter("datum.leader")
 
 
-def label_layers(places: alt.Chart, width: int, columns: int) -> list[alt.Chart]:
-    """Return the labels, the count of the missing ones, and a key if it has `columns`."""
+def label_layers(places: alt.Chart, width: int, key_column: int) -> list[alt.Chart]:
+    """Return the labels, the count of the missing ones, and a key unless `key_column` is 0."""
     font_size = f"(datum.key ? {SMALL_FONT_SIZE} : {FONT_SIZE})"
     labels = places.mark_text(
         fontSize=alt.ExprRef(f"{font_size} * clamp(width / {width}, {_SMALLEST}, 1)"),
@@ -79,16 +80,16 @@ def label_layers(places: alt.Chart, width: int, columns: int) -> list[alt.Chart]
         labels.encode(text="label:N").transform_filter("datum.label"),
         remark.encode(text="remark:N").transform_filter("datum.remark"),
     ]
-    return [*layers, _key(columns)] if columns else layers
+    return [*layers, _key(key_column)] if key_column else layers
 
 
-def _key(columns: int) -> alt.Chart:
+def _key(column_width: int) -> alt.Chart:
     """Return the key as the legend of an unseen mark: Vega makes room for a legend by itself."""
     legend = alt.Legend(
         orient="bottom",
         title=None,
         direction="horizontal",  # Vega scrambles the order of a vertical grid.
-        columns=columns,
+        columns=alt.ExprRef(f"max(1, floor(width / {column_width}))"),
         columnPadding=_KEY_PADDING,
         rowPadding=1,
         labelExpr=_KEY_WRAPPING.expression,

@@ -20,7 +20,7 @@ from bias_core.charts.figure import (
     title_lines,
     value_axis,
 )
-from bias_core.charts.labels import key_columns, label_fields, label_layers, leader_layer
+from bias_core.charts.labels import key_column_width, label_fields, label_layers, leader_layer
 from bias_core.charts.lettering import printable
 from bias_core.charts.placing import MOST_NAMED, place_labels
 from bias_core.explore.anchors import Anchor
@@ -54,7 +54,7 @@ def _spec(
     style: Style,
     anchors: tuple[Anchor, ...] = (),
     width: int = 0,
-    columns: int = 0,
+    key_column: int = 0,
 ) -> dict[str, Any]:
     x, y = (alt.Scale(domain=list(domain), nice=False, zero=False) for domain in domains)
     (bottom, top), y_axis, strip = domains[1], value_axis(6), ROW_HEIGHT * len(anchors)
@@ -84,7 +84,7 @@ def _spec(
     if style == "curves":
         lines = places.mark_line(opacity=0.6, strokeWidth=1.5, aria=False)
         layers.insert(0, lines.encode(detail="path:N", order="order:Q", color=looks["color"]))
-    layers = [leader_layer(places, width), *layers, *label_layers(places, width, columns)]
+    layers = [leader_layer(places, width), *layers, *label_layers(places, width, key_column)]
     layers += anchor_strip(anchors, sum(domains[0]) / 2)
     # The plot keeps the height that its labels were placed for, and a key adds to it.
     fitting = alt.AutoSizeParams(type="fit-x", contains="padding")
@@ -158,5 +158,5 @@ def scatter_chart(
     fields = label_fields(texts, place_labels(texts, np.array(shares) * size, size, radius))
     data = [vars(point) | fields[n] | {"order": n} for n, point in enumerate(points)]
     titles, groups = (x_title, y_title, legend), groups or _groups(points)
-    spec = _spec(titles, domains, groups, height, style, anchors, width, key_columns(fields, width))
+    spec = _spec(titles, domains, groups, height, style, anchors, width, key_column_width(fields))
     return Figure(spec, data, description)
