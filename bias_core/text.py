@@ -21,7 +21,7 @@ def counted(count: int, noun: str) -> str:
 def quoted(words: Sequence[str], most: int | None = 5) -> str:
     """Name the first few words, and count the others; with None, name all."""
     most = len(words) if most is None else most
-    named = ", ".join(f"“{word[:60]}”" for word in words[:most])
+    named = ", ".join(f"“{word[:60]}{'…' * (len(word) > 60)}”" for word in words[:most])
     return named + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 

@@ -78,14 +78,14 @@ def _anchors(study: Study, axis: np.ndarray, placed: list[Placed]) -> tuple[Anch
 
 
 def _gendered_maps(study: Study, placed: list[Placed]) -> None:
-    """Draw both maps, in frames that stand still as words are typed unless one falls outside."""
+    """Draw the grammatical plane, and meaning against grammar."""
     left, right = st.columns(2, gap="large")
     plot = partial(
         scatter_chart, legend="Predicted gender", width=330, groups=study.lexicon.genders
     )
     with left:
         points = _points(placed, lambda item: item.grammatical or (0, 0))
-        frame = [Point("", -6, -5), Point("", 6, 6)]
+        frame = [Point("", -1, -1), Point("", 1, 1)]
         about = "The words in the grammatical plane."
         figure = plot(points, GRAMMAR_X, GRAMMAR_Y, about, frame=frame)
         show_chart(figure, "grammatical-plane")
@@ -98,7 +98,7 @@ def _gendered_maps(study: Study, placed: list[Placed]) -> None:
             gender_title("Grammar-free axis" if free else "Semantic axis"),
             "Grammatical axis 1   ·   masculine →",
         )
-        frame = [Point("", -0.36, -6), Point("", 0.26, 6)]
+        frame = [Point("", 0, -1), Point("", 0, 1)]
         marks = _anchors(study, study.axes.reading if free else study.axes.semantic[0], placed)
         about = "The words by meaning against grammar."
         figure = plot(points, *titles, about, frame=frame, anchors=marks)
