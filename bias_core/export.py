@@ -2,7 +2,6 @@
 
 import bz2
 import csv
-import glob
 import gzip
 import hashlib
 import io
@@ -17,7 +16,7 @@ from bias_core.align import partner_of
 from bias_core.debias import Debiaser
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
-from bias_core.paths import replacing
+from bias_core.paths import one_at_a_time, replacing
 from bias_core.recipe import recipe_text
 from bias_core.store.stream import Progress
 from bias_core.store.writers import respelled, word2vec_bytes
@@ -98,8 +97,6 @@ def export(
     }
     for path in paths.values():
         check_target(path, sources_of(debiaser), replaceable=force or _was_exported(path, recipe))
-        for leftover in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-            leftover.unlink(missing_ok=True)  # From a process that was killed.
     with ExitStack() as stack:
         recipe_scratch, checksums = stack.enter_context(replacing(recipe)), {}
         for tag, embedding in outputs(debiaser, strength).items():
@@ -109,6 +106,8 @@ def export(
                 file.writelines(word2vec_bytes(embedding, binary=binary, progress=progress))
             checksums[paths[tag].name] = _sha256(scratch)
         recipe_scratch.write_text(recipe_text(debiaser, strength, checksums), "utf-8")
+        with one_at_a_time():  # Or one export's recipe could end up beside another's vectors.
+            stack.close()
     return [*paths.values(), recipe]
 
 
