@@ -6,8 +6,15 @@ from bias_core.store import catalogue, library
 from bias_core.text import file_size
 from bias_core.ui.controls import run_tabs
 from bias_core.ui.display import show_table
+from bias_core.ui.fetching import unfinished_downloads
 from bias_core.ui.messages import footnote, literal, offer_download, read_only
 from bias_core.ui.uploads import upload_box
+
+
+def upload_tab() -> None:
+    """Take in a file. As the first tab, this also shows the downloads of earlier visits."""
+    unfinished_downloads()
+    upload_box()
 
 
 def library_tab() -> None:
@@ -45,7 +52,7 @@ def catalogue_tab() -> None:
 def page() -> None:
     """Draw the page."""
     st.title("Embeddings", anchor=False)
-    run_tabs({"Upload": upload_box, "Library": library_tab, "Catalogue": catalogue_tab})
+    run_tabs({"Upload": upload_tab, "Library": library_tab, "Catalogue": catalogue_tab})
 
 
 page()

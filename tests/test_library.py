@@ -1,4 +1,4 @@
-"""The library, downloads and exports, also when things go wrong halfway."""
+"""The library and exports, also when things go wrong halfway."""
 
 import csv
 import hashlib
@@ -10,11 +10,9 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -25,11 +23,12 @@ from gensim.models import KeyedVectors
 import bias_core
 from bias_core import Embedding, InputError
 from bias_core.cache import stored
-from bias_core.errors import MissingDownload
-from bias_core.export import table_csv, table_xlsx
+from bias_core.debias import prepare
+from bias_core.export import export, table_csv, table_xlsx
 from bias_core.lexicon.saved import read_lists
-from bias_core.store import catalogue, library
+from bias_core.store import library
 from bias_core.store.converted import convert, open_converted
+from bias_core.store.scratch import Scratch
 
 VECTORS = b"Frau 1 2 3\nMann 3 2 1\n"
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -122,84 +121,6 @@ def test_what_format_1_stored_still_opens(home, run, tmp_path):
     np.testing.assert_allclose(again.vectors(range(5)), expected.vectors(range(5)), atol=1e-6)
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        if self.path == "/missing":
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(VECTORS)))
-        self.end_headers()
-        self.wfile.write(
-            {"/cut": VECTORS[:9], "/slow": VECTORS[:9], "/wrong": VECTORS.upper()}.get(
-                self.path, VECTORS
-            )
-        )
-        if self.path == "/slow":
-            self.server.reached.set()
-            time.sleep(3)
-
-    def log_message(self, *_):
-        pass
-
-
-def small_catalogue(url):
-    facts = {"url": url, "credit": "a test", "licence": "none", "title": "Test"}
-    entry = facts | {"file": "set/file", "sha256": hashlib.sha256(VECTORS).hexdigest(), "bytes": 22}
-    return {
-        "embeddings": {
-            "vectors": facts | {"language": "de", "approximate_bytes": 22, "member": None}
-        },
-        "benchmarks": {"set": {"title": "Test", "files": [entry]}},
-    }
-
-
-@pytest.fixture
-def host(home, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.reached = threading.Event()
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-
-        def offer(path):
-            content = small_catalogue(f"http://127.0.0.1:{server.server_port}{path}")
-            monkeypatch.setattr(catalogue, "catalogue", lambda: content)
-            return content
-
-        server.offer = offer
-        yield server
-        server.shutdown()
-
-
-@pytest.mark.parametrize(
-    ("path", "message"), [("/missing", "404"), ("/cut", "broke off"), ("/wrong", "checksum")]
-)
-def test_a_failed_download_leaves_nothing_and_can_be_repeated(host, path, message):
-    host.offer(path)
-    with pytest.raises(InputError, match=message):
-        catalogue.download("set")
-    with pytest.raises(MissingDownload):
-        catalogue.benchmark_bytes("set/file")
-    host.offer("/good")
-    catalogue.download("set")
-    assert catalogue.benchmark_bytes("set/file") == VECTORS
-
-
-def test_a_killed_download_is_swept_up(host, home):
-    script = (
-        "from bias_core.store import catalogue\n"
-        f"catalogue.catalogue = lambda: {host.offer('/slow')!r}\n"
-        "catalogue.download('vectors')"
-    )
-    with subprocess.Popen([sys.executable, "-c", script]) as process:
-        assert host.reached.wait(30)
-        process.kill()
-    assert library.added_names() == []
-    host.offer("/good")
-    catalogue.download("vectors")
-    assert bias_core.load("vectors").lexicon.language == "de"
-    assert not list(home.rglob(".scratch-*"))
-
-
 def test_without_a_benchmark_its_cell_offers_the_download(home, tmp_path):
     command = [
         sys.executable,
@@ -254,10 +175,38 @@ def test_killing_an_export_or_import_loses_nothing(tmp_path, home, run, how):
     assert out.read_bytes() == VECTORS
     assert run("debias", "en", "--method", "hard", "-o", out, "--force")[0] == 0
     assert not list(tmp_path.glob(".*.part"))
+    assert not list(tmp_path.glob(".*.lock"))
     kill_when(command("add", out), home, "vectors.f32", how)
+    assert ("partial:imports" in run("list")[1]) == (how == signal.SIGKILL)
     assert library.added_names() == []
     assert len(library.open_embedding(library.add(out))) == 50_000
     assert not list(home.rglob(".scratch-*"))
+
+
+def test_what_a_killed_import_left_can_be_removed_but_not_a_running_one(home):
+    (left := home / "library" / ".scratch-killed" / "work").mkdir(parents=True)
+    (left / "vectors.f32").write_bytes(bytes(5000))
+    assert {e.name: e.bytes for e in library.entries()}["partial:imports"] == 5000
+    library.remove("partial:imports")
+    assert not left.exists()
+    with Scratch(home / "library") as running:
+        with pytest.raises(InputError, match="right now"):
+            library.remove("partial:imports")
+        assert running.exists()
+
+
+def test_two_exports_to_one_name_both_succeed(small_en, tmp_path):
+    target, overtaken = tmp_path / "out.bin", []
+
+    def overtake(_):
+        if not overtaken:
+            overtaken.extend(bias_core.save(small_en, "hsr", target))
+
+    _, recipe = export(prepare(small_en, "hard"), 1, target, progress=overtake)
+    written = json.loads(recipe.read_bytes())
+    assert written["method"] == "hard"
+    assert written["files"]["out.bin"] == hashlib.sha256(target.read_bytes()).hexdigest()
+    assert sorted(tmp_path.iterdir()) == sorted(overtaken)
 
 
 def test_a_full_disk_gives_one_sentence_and_no_partial_file(tmp_path, home, small_en):

@@ -77,6 +77,8 @@ def remove(options: Namespace) -> None:
 
 def download(options: Namespace) -> None:
     """Fetch items, or list the catalogue."""
+    from bias_core.store.download import download as fetch_item
+
     items = catalogue.items()
     if not options.names:
         lines = [
@@ -91,7 +93,7 @@ def download(options: Namespace) -> None:
     for item in [catalogue.find_item(name) for name in names]:
         notify([f"{item.title}: {item.size}. Credit: {item.credit}. Licence: {item.licence}."])
         with progress_bar(item.name) as progress:
-            catalogue.download(item.name, progress)
+            fetch_item(item.name, progress)
     show(options, {"downloaded": names}, f"Ready: {', '.join(names)}.")
 
 

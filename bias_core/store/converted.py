@@ -1,33 +1,55 @@
-"""The converted copy of a vector file: a folder that opens at once, by memory mapping."""
+"""The converted copy of a vector file: a folder that opens at once, and is read by row."""
 
 import hashlib
 import json
 import os
 import secrets
 import threading
+import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
+from bias_core.cache import fingerprint
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.geometry.linear import lengths
+from bias_core.paths import PACKAGE
 from bias_core.store.archive import ChooseMember
-from bias_core.store.fasttext_binary import composer
+from bias_core.store.checksums import (
+    CHECKSUMS_FILE,
+    VECTORS_FILE,
+    digest,
+    subword_checksums,
+    trusted_checksums,
+)
+from bias_core.store.fasttext_binary import MATRIX_FILE, composer
 from bias_core.store.formats import read_rows
+from bias_core.store.record import (
+    FORMAT_VERSION,
+    RECORD_FILE,
+    UNSTATED,
+    Damaged,
+    damaged,
+    read_record,
+)
+from bias_core.store.row_file import RowFile, row_checksums
 from bias_core.store.scratch import Scratch
 from bias_core.store.spacy_model import model_files
 from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, Stated, check_shape
 from bias_core.text import counted, quoted
 from bias_core.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
 
-
-class Damaged(InputError):
-    """A converted copy no longer holds what was written."""
+@cache
+def reader_version() -> str:
+    """Return a token that changes with the code that turns a file into vectors."""
+    sources = [*sorted((PACKAGE / "store").rglob("*.py")), PACKAGE / "text.py"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 def _source_files(source: Path) -> list[Path]:
@@ -41,16 +63,12 @@ def stamp(source: Path) -> list[int]:
 
 
 def _sha256(source: Path, abandoned: threading.Event) -> str:
-    digest = hashlib.sha256()
+    running = hashlib.sha256()
     for path in _source_files(source):
         with path.open("rb") as file:
             while not abandoned.is_set() and (chunk := file.read(CHUNK_BYTES // 4)):
-                digest.update(chunk)
-    return digest.hexdigest()
-
-
-def _bit_sum(matrix: np.ndarray) -> int:
-    return int(matrix.view("<u4").sum(dtype=np.uint64))
+                running.update(chunk)
+    return running.hexdigest()
 
 
 def convert(
@@ -69,14 +87,24 @@ def convert(
         reading = Reading(folder, stated or Stated())
         checksum = pool.submit(_sha256, source, abandoned)
         try:
-            rows = read_rows(source, reading, progress, member=member, trust_pickle=trust_pickle)
-            with (folder / "vectors.f32").open("wb") as file:
-                words, dimensions, bit_sum = _write_usable(rows, file, reading, pool)
+            with (folder / VECTORS_FILE).open("wb") as file:
+                words, dimensions, parts = _write_usable(
+                    read_rows(source, reading, progress, member=member, trust_pickle=trust_pickle),
+                    file,
+                    reading,
+                    pool,
+                )
         except BaseException as error:
             abandoned.set()
+            # This ends the reader. Windows cannot delete the files that it has open or mapped.
+            traceback.clear_frames(error.__traceback__)
             if isinstance(error, InputError) and not isinstance(error, ChooseMember):
                 raise InputError(f"Cannot read {source.name}: {error}.") from error
             raise
+        if reading.subwords:
+            parts += subword_checksums(folder, dimensions)
+        checksums = np.concatenate(parts)
+        (folder / CHECKSUMS_FILE).write_bytes(checksums.data)
         word_list = json.dumps(words).encode()
         (folder / "words.json").write_bytes(word_list)
         record = {
@@ -91,24 +119,27 @@ def convert(
             "stamp": before,
             "sha256": checksum.result(),
             "words_sha256": hashlib.sha256(word_list).hexdigest(),
-            "bit_sum": bit_sum,
-            "written": (folder / "vectors.f32").stat().st_mtime_ns,
+            "checksums_sha256": digest(checksums),
+            "reader": reader_version(),
+            "written": (folder / VECTORS_FILE).stat().st_mtime_ns,
+            **UNSTATED,
             **(details or {}),
         }
         if stamp(source) != before:
             raise InputError(f"{source.name} changed while it was read: wait until it is complete.")
-        (folder / "record.json").write_text(json.dumps(record, indent=1))
+        (folder / RECORD_FILE).write_text(json.dumps(record, indent=1))
         os.rename(folder, target)
 
 
 def _write_usable(
     rows: Blocks, file: IO[bytes], reading: Reading, pool: ThreadPoolExecutor
-) -> tuple[list[str], int, int]:
+) -> tuple[list[str], int, list[np.ndarray]]:
     """Write each word's first usable row, and note all that is left out."""
     kept: dict[str, None] = {}
     repeated: list[str] = []
     unusable: list[str] = []
-    total = dimensions = bit_sum = 0
+    checksums: list[np.ndarray] = []
+    total = dimensions = 0
     writing = pool.submit(file.write, b"")
     for words, matrix in rows:
         total += len(words)
@@ -132,18 +163,18 @@ def _write_usable(
             else:
                 kept[word] = None
         block = np.ascontiguousarray(matrix if usable.all() else matrix[usable], "<f4")
-        bit_sum += _bit_sum(block)
+        checksums.append(row_checksums(block))
         writing.result()
         writing = pool.submit(file.write, block.data)  # While the next block is parsed.
     writing.result()
     if not kept:
         raise InputError("it holds no usable vector: export the vectors again")
-    reading.notices += _notices(reading.promised, total, repeated, unusable, list(kept))
-    return list(kept), dimensions, bit_sum % 2**64
+    reading.notices += _notices(reading.promised, total, repeated, unusable)
+    return list(kept), dimensions, checksums
 
 
 def _notices(
-    promised: int | None, total: int, repeated: list[str], unusable: list[str], kept: list[str]
+    promised: int | None, total: int, repeated: list[str], unusable: list[str]
 ) -> list[str]:
     notices = []
     if promised is not None and promised != total:
@@ -154,58 +185,54 @@ def _notices(
     if unusable:
         count = counted(len(unusable), "unusable row")
         notices.append(f"{count} left out (zero, not a number or no word): {quoted(unusable)}.")
-    if broken := [word for word in kept if "\ufffd" in word]:
-        count = counted(len(broken), "word")
-        notices.append(f"{count} with bytes that are not UTF-8, shown as �: {quoted(broken)}.")
     return notices
 
 
-def _damaged(name: str) -> Damaged:
-    return Damaged(f"The stored copy of {name} is damaged: remove it and add its file again.")
+def open_converted(
+    folder: Path,
+    name: str,
+    *,
+    private: bool = False,
+    on_damage: Callable[[str], Damaged] = damaged,
+) -> Embedding:
+    """Open a converted copy. Its rows are checked as they are read.
 
+    A `private` one may have its folder deleted at once. `on_damage` makes the error from the name.
+    """
+    record, error_for_damage = read_record(folder), partial(on_damage, name)
+    count, dimensions, subwords = record["words"], record["dimensions"], record["subwords"]
 
-def read_record(folder: Path) -> dict[str, Any]:
-    """Return what a converted copy says about itself."""
-    try:
-        record = json.loads((folder / "record.json").read_bytes())
-        newer = record["version"] > FORMAT_VERSION
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(folder.name) from error
-    if newer:
-        raise InputError(f"{folder.name} was stored by a newer bias-core: upgrade to open it.")
-    return dict(record)
+    def rows_of(file: str, checksums: np.ndarray) -> RowFile:
+        return RowFile(folder / file, dimensions, checksums, error_for_damage, short_lived=private)
 
-
-def open_converted(folder: Path, name: str, *, private: bool = False) -> Embedding:
-    """Map a converted copy into memory, after checking that it is intact."""
-    record = read_record(folder)
     try:
         word_list = (folder / "words.json").read_bytes()
-        shape = record["words"], record["dimensions"]
-        matrix = np.asarray(np.memmap(folder / "vectors.f32", "<f4", "r")).reshape(shape)
-        # Reading the whole matrix is worth it only if something has touched the file.
-        untouched = (folder / "vectors.f32").stat().st_mtime_ns == record["written"]
-        intact = untouched or _bit_sum(matrix) == record["bit_sum"]
-        intact = intact and hashlib.sha256(word_list).hexdigest() == record["words_sha256"]
-        subwords = record["subwords"]
-        # Cached results hold names, so two visitors must not share them even for equal files.
-        owner = f"#{secrets.token_hex(8)}" if private else ""
-        origin = record["sha256"] + (f"/{record['member']}" if record["member"] else "")
-        embedding = Embedding(
-            name,
-            Vocabulary(json.loads(word_list)),
-            shape[1],
-            matrix.__getitem__,
-            origin + owner,
-            tuple(record["notices"]),
-            record.get("credit", ""),
-            private,
-            composer(folder, shape[1], subwords) if subwords else None,
-            source=Path(record["source"]),
-            origin=origin,
-        )
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(name) from error
-    if not intact:
-        raise _damaged(name)
-    return embedding
+        if hashlib.sha256(word_list).hexdigest() != record["words_sha256"]:
+            raise ValueError("the words differ from their record")
+        checksums = trusted_checksums(folder, record, private=private)
+        words = json.loads(word_list)
+        ngram_rows = subwords["words"] + subwords["buckets"] if subwords else 0
+        if (len(words), len(checksums)) != (count, count + ngram_rows):
+            raise ValueError("the number of rows differs from its record")
+        vectors = rows_of(VECTORS_FILE, checksums[:count])
+        ngrams = rows_of(MATRIX_FILE, checksums[count:]) if subwords else None
+    except (OSError, ValueError) as error:
+        raise error_for_damage() from error
+    # The same bytes give other vectors under another reader, so the key is made from the result.
+    content = record.get("checksums_sha256") or digest(checksums)
+    key = fingerprint(record["words_sha256"], dimensions, content, subwords)
+    # Cached results hold names, so two visitors must not share them even for equal files.
+    owner = f"#{secrets.token_hex(8)}" if private else ""
+    return Embedding(
+        name,
+        Vocabulary(words),
+        dimensions,
+        vectors.read,
+        key + owner,
+        tuple(record["notices"]),
+        record["credit"],
+        private,
+        composer(ngrams.read, subwords) if ngrams else None,
+        source=Path(record["source"]),
+        origin=record["sha256"] + (f"/{record['member']}" if record["member"] else ""),
+    )

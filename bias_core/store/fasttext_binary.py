@@ -114,13 +114,12 @@ def read_fasttext(file: io.BufferedReader, reading: Reading) -> Blocks:
 
 
 def composer(
-    folder: Path, dimensions: int, settings: dict[str, Any]
+    read: Callable[[np.ndarray], np.ndarray], settings: dict[str, Any]
 ) -> Callable[[str], np.ndarray | None]:
     """Return the function that builds an unseen word's vector from its n-grams."""
-    matrix = _mapped(folder, dimensions)
 
     def compose(word: str) -> np.ndarray | None:
-        vectors = matrix[_ngram_rows(word, settings)]
+        vectors = read(np.array(_ngram_rows(word, settings), np.intp))
         return vectors.mean(axis=0) if vectors.any() else None
 
     return compose

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,12 +12,16 @@ from bias_core.cache import cache_folder, fingerprint
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.paths import home
-from bias_core.store.converted import Damaged, convert, open_converted, read_record, stamp
+from bias_core.store.converted import convert, open_converted, reader_version, stamp
+from bias_core.store.partial import Partial, partial_names
+from bias_core.store.record import RECORD_FILE, Damaged, read_record
 from bias_core.store.samples import SAMPLES, open_sample, sample_names
-from bias_core.store.scratch import discard_folder
+from bias_core.store.scratch import discard_folder, scratch_folders, sweep
 from bias_core.store.stream import Progress, Stated
 
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
+PARTIAL_PREFIX = "partial:"  # No name of an embedding has a colon.
+_IMPORTS = f"{PARTIAL_PREFIX}imports"
 _HOUSEKEEPING = {
     "cache": "copies of files opened by path, and computed results",
     "downloads": "downloaded benchmarks and word lists",
@@ -101,24 +106,37 @@ def add(
 
 
 def remove(name: str) -> None:
-    """Delete an added embedding, the `cache` or the `downloads`. Source files stay."""
+    """Delete anything that `entries` lists, except a sample. Source files stay."""
     if name in sample_names():
         raise InputError(f"“{name}” is a built-in sample and cannot be removed.")
-    if name not in (*added_names(), *_HOUSEKEEPING):
+    if name in _HOUSEKEEPING:
+        discard_folder(home() / name)
+    elif name in added_names():
+        discard_folder(_folder(name))
+    elif name in [PARTIAL_PREFIX + item for item in partial_names()]:
+        Partial(name.removeprefix(PARTIAL_PREFIX)).discard()
+    elif name == _IMPORTS and scratch_folders(_folder("")):
+        sweep(_folder(""))
+        if scratch_folders(_folder("")):
+            raise InputError("A file is being added right now: wait until that has ended.")
+    else:
         raise InputError(f"“{name}” is not in the library: `bias-core list` shows what is.")
-    discard_folder(home() / name if name in _HOUSEKEEPING else _folder(name))
 
 
 def stated_language(name: str) -> str | None:
     """Return the language that a library entry was added with, if any."""
     if name in sample_names():
         return name
-    return read_record(_folder(name)).get("language") if name in added_names() else None
+    return read_record(_folder(name))["language"] if name in added_names() else None
 
 
 def version(name: str) -> str:
-    """Return a token that changes when a library name comes to mean other vectors."""
-    return str(read_record(_folder(name)).get("written")) if name in added_names() else ""
+    """Return a token that changes when the files behind a library name do."""
+    if name in added_names():
+        with suppress(OSError):  # Opening it will say what is wrong.
+            files = sorted(filter(Path.is_file, _folder(name).glob("*")))
+            return fingerprint([stamp(path) for path in files])
+    return ""
 
 
 def open_embedding(source: str | Path, progress: Progress = lambda _: None) -> Embedding:
@@ -130,19 +148,27 @@ def open_embedding(source: str | Path, progress: Progress = lambda _: None) -> E
     path = _existing(Path(source).expanduser()).resolve()
     copy = cache_folder() / "vectors" / fingerprint(str(path))
     copy.parent.mkdir(parents=True, exist_ok=True)
+    open_copy = partial(open_converted, copy, path.name, on_damage=partial(_drop_copy, copy))
     with FileLock(f"{copy}.lock"):
-        with suppress(Damaged):
-            if read_record(copy).get("stamp") == stamp(path):
-                return open_converted(copy, path.name)
+        with suppress(InputError):
+            record = read_record(copy)
+            if (record["stamp"], record.get("reader")) == (stamp(path), reader_version()):
+                return open_copy()
         discard_folder(copy)
         convert(path, copy, progress=progress)
-        return open_converted(copy, path.name)
+        return open_copy()
+
+
+def _drop_copy(copy: Path, name: str) -> Damaged:
+    with suppress(OSError):
+        (copy / RECORD_FILE).unlink()
+    return Damaged(f"The cached copy of {name} is damaged: run this again, which makes a new one.")
 
 
 def _open_added(name: str) -> Embedding:
     embedding = open_converted(_folder(name), name)
     record = read_record(_folder(name))
-    with suppress(OSError, InputError):  # The copy stands on its own if the source is gone.
+    with suppress(OSError, ValueError):  # The copy stands on its own if the source is gone.
         if stamp(Path(record["source"]))[:2] != record["stamp"][:2]:
             notice = (
                 f"{Path(record['source']).name} has changed since it was added. These are the "
@@ -164,8 +190,21 @@ def _about(name: str) -> str:
     try:
         record = read_record(_folder(name))
         return f"{record['words']:,} words × {record['dimensions']}, from {record['format']}"
-    except (InputError, KeyError) as error:
+    except InputError as error:
         return str(error)
+
+
+def _unfinished() -> list[Entry]:
+    found = []
+    for name in partial_names():
+        download = Partial(name)
+        if status := download.status():
+            state = "running" if status.running else f"stopped: bias-core download {name} resumes"
+            about = f"download at {status.share:.0%}, {state}"
+            found.append(Entry(PARTIAL_PREFIX + name, "partial", _size(download.folder), about))
+    if size := sum(map(_size, scratch_folders(_folder("")))):
+        found.append(Entry(_IMPORTS, "partial", size, "imports that are running or were killed"))
+    return found
 
 
 def entries() -> list[Entry]:
@@ -176,4 +215,4 @@ def entries() -> list[Entry]:
     ]
     added = [Entry(name, "added", _size(_folder(name)), _about(name)) for name in added_names()]
     other = [Entry(name, name, _size(home() / name), text) for name, text in _HOUSEKEEPING.items()]
-    return samples + added + [entry for entry in other if entry.bytes]
+    return samples + added + _unfinished() + [entry for entry in other if entry.bytes]

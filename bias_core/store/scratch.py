@@ -2,11 +2,16 @@
 
 import shutil
 import tempfile
+import time
 import weakref
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+
+from bias_core.errors import InputError
+
+_PAUSES_FOR_READERS_SECONDS = (0, 0.1, 0.3, 1)
 
 
 class Scratch:
@@ -36,15 +41,34 @@ def _discard(lock: FileLock, root: Path) -> None:
     shutil.rmtree(root, ignore_errors=True)
 
 
+def scratch_folders(parent: Path) -> list[Path]:
+    """Return the work folders in `parent`, whether in use or left by a killed process."""
+    return list(parent.glob(".scratch-*"))
+
+
 def _sweep(parent: Path) -> None:
-    for root in parent.glob(".scratch-*"):
+    for root in scratch_folders(parent):
         with suppress(Timeout, OSError):
             lock = FileLock(root / "lock")
             lock.acquire(blocking=False)
             _discard(lock, root)
 
 
+def sweep(parent: Path) -> None:
+    """Delete the work folders whose owner is gone."""
+    with FileLock(parent / ".guard"):
+        _sweep(parent)
+
+
 def discard_folder(folder: Path) -> None:
     """Delete a folder so that no one ever sees half of it."""
     with Scratch(folder.parent) as trash, suppress(FileNotFoundError):
-        folder.rename(trash / "discarded")
+        for pause in _PAUSES_FOR_READERS_SECONDS:
+            time.sleep(pause)
+            with suppress(PermissionError):  # Windows refuses while a file in it is being read.
+                folder.rename(trash / "discarded")
+                return
+        raise InputError(
+            f"{folder.name} is in use or write-protected: wait for the work on it to end, or "
+            "check its permissions."
+        )

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import streamlit as st
 
 from bias_core.errors import InputError, MissingDownload, explain
-from bias_core.store import catalogue
 from bias_core.store.stream import Progress
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -52,19 +51,10 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 
 def offer_download(name: str, place: str = "") -> None:
-    """Offer one item of the catalogue, with its size."""
-    item = catalogue.find_item(name)
-    label = literal(f"Download {item.title} ({item.size})")
-    if read_only():
-        footnote(f"This server is read-only: its host can run bias-core download {name}.")
-    elif st.button(
-        label,
-        key=f"download:{place}:{name}",
-        help=literal(f"{item.credit}. Licence: {item.licence}"),
-    ):
-        with explained(), progress_bar(f"Downloading {item.title}") as progress:
-            catalogue.download(name, progress)
-            st.rerun()
+    """Offer one item of the catalogue, with its size, or show how its download goes."""
+    from bias_core.ui.fetching import download_controls  # It builds on this module.
+
+    download_controls(name, place)
 
 
 def show_error(message: str) -> None:
