@@ -1,8 +1,9 @@
-"""Taking in a visitor's vector file: private, memory-mapped, and gone with their session."""
+"""Taking in a visitor's vector file: private, and gone with their session."""
 
 import getpass
 import shutil
 import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
@@ -13,11 +14,28 @@ from bias_core.errors import InputError, explain
 from bias_core.store.archive import ChooseMember
 from bias_core.store.converted import convert, open_converted
 from bias_core.store.library import name_for
+from bias_core.store.record import Damaged
 from bias_core.store.scratch import Scratch
+from bias_core.store.stream import FORMATS, Stated
 from bias_core.ui.messages import footnote, literal, progress_bar, show_error
 from bias_core.ui.session import UPLOAD_PREFIX, visitor
 
 MOST_UPLOADS = 4
+
+
+@dataclass
+class _Pending:
+    """A file that has arrived. If it is refused, it stays for another try."""
+
+    scratch: Scratch
+    source: Path
+    members: list[str] = field(default_factory=list)
+    refusal: str = ""
+
+
+def _drop_pending() -> None:
+    if pending := st.session_state.pop("upload:pending", None):
+        pending.scratch.close()
 
 
 def _release(file: UploadedFile) -> None:
@@ -33,51 +51,73 @@ def _receive(key: str) -> None:
         return
     state["upload:round"] = state.get("upload:round", 0) + 1
     state.pop("upload:error", None)
+    _drop_pending()
     try:
         scratch = Scratch(Path(tempfile.gettempdir()) / f"bias-core-uploads-{getpass.getuser()}")
         (scratch.path / "in").mkdir()
         source = scratch.path / "in" / name_for(file.name)
         with source.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        state["upload:pending"] = scratch, source, []
+        state["upload:pending"] = _Pending(scratch, source)
     except OSError as error:
         state["upload:error"] = explain(error)
     finally:
         _release(file)
 
 
-def _convert(scratch: Scratch, source: Path, member: str | None) -> None:
+def _damaged(name: str) -> Damaged:
+    return Damaged(f"The stored copy of {name} is damaged: remove it and upload it again.")
+
+
+def _convert(pending: _Pending, member: str | None, stated: Stated) -> None:
+    source, copy = pending.source, pending.scratch.path / "copy"
     name = base = UPLOAD_PREFIX + name_for(Path(member or source).name)
     while name in visitor().uploads:
         name = f"{base} ({len(visitor().uploads) + 1})" if name == base else name + "+"
     with progress_bar(f"Reading {source.name}") as progress:
-        if not (scratch.path / "copy").exists():  # A rerun may have cut in just after it.
-            convert(source, scratch.path / "copy", member=member, progress=progress)
-    visitor().uploads[name] = open_converted(scratch.path / "copy", name, private=True)
-    # The memory map outlives its file, so nothing stays on disk to be found or cleaned up.
-    scratch.close()
+        if not copy.exists():  # A rerun may have cut in just after it.
+            convert(source, copy, member=member, stated=stated, progress=progress)
+    visitor().uploads[name] = open_converted(copy, name, private=True, on_damage=_damaged)
+    # The open file outlives its name, so nothing stays on disk to be found or cleaned up.
+    _drop_pending()
     st.session_state["switch_to"] = name
 
 
-def _finish_pending() -> None:
-    state = st.session_state
-    scratch, source, members = state["upload:pending"]
-    member = (
-        st.selectbox("This archive holds several files. Which one?", members, None)
-        if members
-        else None
-    )
-    if members and member is None:
+def _ask_stated() -> Stated:
+    with st.expander("State the format or the word column"):
+        chosen = st.selectbox(
+            "Format", FORMATS, None, key="upload:format", placeholder="Told from the content"
+        )
+        column = st.text_input(
+            "Word column", key="upload:column", placeholder="Its name, or its number from 1"
+        )
+    return Stated(chosen, column.strip() or None)
+
+
+def _wants_another_try(pending: _Pending) -> bool:
+    show_error(pending.refusal)
+    footnote("The file is still here. State its format or word column above, and read it again.")
+    with st.container(horizontal=True):
+        again = st.button("Read it again", type="primary")
+        st.button("Discard it", on_click=_drop_pending)
+    return again
+
+
+def _finish_pending(pending: _Pending, stated: Stated) -> None:
+    member = None
+    if pending.members:
+        member = st.selectbox("This archive holds several files. Which one?", pending.members, None)
+        if member is None:
+            return
+    if pending.refusal and not _wants_another_try(pending):
         return
+    pending.refusal = ""
     try:
-        _convert(scratch, source, member)
-        del state["upload:pending"]
+        _convert(pending, member, stated)
     except ChooseMember as several:
-        state["upload:pending"] = scratch, source, several.members
+        pending.members = several.members
     except (InputError, OSError) as error:
-        state["upload:error"] = explain(error)
-        del state["upload:pending"]
-        scratch.close()
+        pending.refusal = explain(error)
     st.rerun()
 
 
@@ -98,8 +138,9 @@ def upload_box() -> None:
         "leave or reload.",
         "For a file over 1 GB, a spaCy folder, or one to keep, run bias-core add FILE.",
     )
+    stated = _ask_stated()
     if "upload:pending" in state:
-        _finish_pending()
+        _finish_pending(state["upload:pending"], stated)
     if "upload:error" in state:
         show_error(state["upload:error"])
     for name, embedding in list(uploads.items()):
