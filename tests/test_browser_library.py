@@ -79,6 +79,7 @@ def test_a_refused_upload_is_read_again_as_stated(page, tmp_path):
         page.locator("input[type=file]").set_input_files(tmp_path / "own.csv")
         expect(page.get_by_text("its layout is unclear")).to_be_visible()
         page.get_by_text("State the format or the word column").click()
+        settle(page)  # A list that is opened while the box unfolds closes again.
         page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name="csv").click()
         page.get_by_role("textbox", name="Word column").fill("word")
