@@ -33,7 +33,7 @@ class Typed:
 def _split_entries(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...], list[str]]:
     """Split typed text into words and known phrases, and name the phrases that had to be split.
 
-    Only commas, semicolons, line breaks or quotation marks around it make words a phrase.
+    A phrase ends at a comma, a semicolon, a line break or a quotation mark.
     """
     text = re.sub(r"[^\S\n]*/[^\S\n]*", "/", text)
     marked = _QUOTED.sub(r",\g<0>,", text)
@@ -60,8 +60,8 @@ def _bare(word: str, vocabulary: Vocabulary) -> str | None:
 
 def _halves(entry: str, vocabulary: Vocabulary) -> list[str]:
     """Split Arzt/Ärztin, but not Lehrer/in or an entry such as km/h."""
-    whole = "/" not in entry.strip("/") or _bare(entry, vocabulary) is not None
-    return [entry] if whole or "*" in fold(entry.rstrip(_PUNCTUATION)) else entry.split("/")
+    whole = "/" not in fold(entry.rstrip(_PUNCTUATION)).strip("/")
+    return [entry] if whole or _bare(entry, vocabulary) else entry.split("/")
 
 
 def _read_entries(study: Study, entries: Iterable[str], among: Iterable[str], pairs: bool) -> Typed:

@@ -26,6 +26,7 @@ SPELLED_OUT = str.maketrans(
         ("„der Richter“", "der Richter"),
         ("Koch/Köchin Koch / Köchin", "Koch Köchin"),
         ("Schüler(innen), Schüler∗innen; (Schüler*innen).", "Schüler*innen"),
+        ("Lehrer*innen/Schüler*innen", "Lehrer*innen Schüler*innen"),
         ("Lehrer/innen", "Lehrer*innen"),
         ("mann frau ehe", "Mann Frau Ehe"),
         ("Mann frau", "Mann frau"),

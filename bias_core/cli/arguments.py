@@ -112,7 +112,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     add("--control-grammar", action="store_true", help="first remove grammatical gender")
 
-    audit = command("audit", "measuring.audit", "print the before/after table", studies=True)
+    audit = command("audit", "audit.audit", "print the before/after table", studies=True)
     _add_debiasing(audit, "repeatable; or all (default: parity); or none")
     add = audit.add_argument
     add("--metric", action="append", default=[], metavar="NAME", help="a metric, a table, or all")
@@ -135,7 +135,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         )
 
     debias = command(
-        "debias", "measuring.debias", "write debiased vectors and their recipe", studies=True
+        "debias", "writing.debias", "write debiased vectors and their recipe", studies=True
     )
     _add_debiasing(debias, "see `bias-core methods`")
     debias.add_argument(
@@ -148,7 +148,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
 
     encode = command(
-        "encode", "measuring.encode", "write one vector for each line of a text file", studies=True
+        "encode", "writing.encode", "write one vector for each line of a text file", studies=True
     )
     _add_debiasing(encode, "default: none")
     add = encode.add_argument
@@ -173,7 +173,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         help="accept gensim's .kv or .model, which can run code",
     )
     command("list", "library.list_entries", "show the library and its disk use")
-    command("remove", "library.remove", "delete an entry, the cache or the downloads").add_argument(
+    command("remove", "library.remove", "delete anything that `list` shows").add_argument(
         "name", metavar="NAME"
     )
     add = command(

@@ -1,0 +1,86 @@
+"""The command that prints, writes and judges the before/after table."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from bias_core.cli.output import notify, progress_bar, show
+from bias_core.cli.plan import baseline_plan, plan_of
+from bias_core.cli.thresholds import check_thresholds, missed, passed, thresholds
+from bias_core.comparison import choose_metrics, comparison_rows
+from bias_core.debias import DEFAULT_METHOD, Debiaser
+from bias_core.errors import InputError
+from bias_core.explore import story
+from bias_core.export import (
+    check_target,
+    sources_of,
+    table_csv,
+    table_xlsx,
+)
+from bias_core.lexicon.cells import split_words
+from bias_core.metrics import find_metric
+from bias_core.paths import replacing
+from bias_core.recipe import recipe_beside
+from bias_core.table import Comparison
+
+THRESHOLD_MISSED = 1
+
+
+def _write_results(
+    target: Path, comparison: Comparison, debiasers: list[Debiaser], notices: Sequence[str]
+) -> None:
+    if (ending := target.suffix.lower()) in (".csv", ".xlsx"):
+        data = (table_csv if ending == ".csv" else table_xlsx)(comparison.records())
+    else:
+        from bias_core.report import render_report
+
+        data = render_report(comparison, debiasers, notices=notices).encode()
+    with replacing(target) as scratch:
+        scratch.write_bytes(data)
+
+
+def _is_earlier_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="bias-core">' in file.read(1000)
+
+
+def audit(options: Namespace) -> int:
+    """Print the before/after table, and judge it against any thresholds."""
+    plan = baseline_plan(options) if options.baseline else plan_of(options, DEFAULT_METHOD)
+    study, debiasers, strength, _ = plan
+    chosen = options.method or options.recipe or options.baseline
+    if thresholds(options) and not chosen and recipe_beside(study.embedding):
+        raise InputError(
+            f"{study.embedding.name} has been debiased already, and the thresholds would judge "
+            f"{DEFAULT_METHOD} on top of that: name its original with --baseline."
+        )
+    gated = [find_metric(study, name).id for _, name, _ in thresholds(options)]
+    named = [name for given in options.metric for name in split_words(given)]
+    bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
+    metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated], debiasers)
+    if target := options.output:
+        if target.suffix.lower() not in (".html", ".htm", ".csv", ".xlsx"):
+            raise InputError(f"Cannot write {target.name}: use .html, .csv or .xlsx, or --json.")
+        sources = [study.embedding, *(source for d in debiasers for source in sources_of(d))]
+        check_target(target, sources, replaceable=options.force or _is_earlier_report(target))
+    comparison = Comparison(study, metrics, strength)
+    with progress_bar("Measuring") as progress:
+        for row in comparison_rows(study, debiasers, strength, metrics):
+            comparison.rows.append(row)
+            progress(len(comparison.rows) / (len(debiasers) + 1))
+    last = comparison.rows[-1].cells.values()
+    if len(debiasers) <= 1 and all(cell.value is None and not cell.download for cell in last):
+        raise InputError(next(iter(last)).reason)
+    if target:
+        _write_results(target, comparison, debiasers, plan.differences)
+    checks = check_thresholds(comparison, options)
+    failed = [check for check in checks if not check["passed"]]
+    advice = [] if chosen else [story.advice(debiasers[0])]
+    more = {"thresholds": checks, "passed": not failed, "notices": [*plan.differences, *advice]}
+    if options.baseline:
+        more |= {"embedding": debiasers[0].choices["other"], "baseline": study.embedding.name}
+    show(options, comparison.to_json() | more, "\n".join([repr(comparison), *advice]))
+    notify(map(missed, failed) if failed or not checks else [passed(comparison)])
+    return THRESHOLD_MISSED if failed else 0

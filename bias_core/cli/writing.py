@@ -1,0 +1,64 @@
+"""The commands that write vectors."""
+
+from argparse import Namespace
+from itertools import compress
+
+from bias_core.cli.output import notify, progress_bar, show
+from bias_core.cli.plan import NONE, plan_of
+from bias_core.comparison import harm
+from bias_core.encoding import encoding, read_lines
+from bias_core.errors import InputError
+from bias_core.export import (
+    check_target,
+    export,
+    export_notices,
+    outputs,
+)
+from bias_core.table import missing_note
+from bias_core.text import counted
+
+
+def debias(options: Namespace) -> None:
+    """Write debiased vectors."""
+    if not options.method and not options.recipe:
+        raise InputError("Name a method with --method: `bias-core methods` lists them.")
+    _, debiasers, strength, differences = plan_of(options, NONE)
+    if len(debiasers) != 1:
+        raise InputError("One file holds one method's vectors: name exactly one with --method.")
+    (debiaser,) = debiasers
+    with progress_bar("Writing") as progress:
+        files = export(debiaser, strength, options.output, force=options.force, progress=progress)
+    notices = [*debiaser.edit.notes, *export_notices(outputs(debiaser, strength).values())]
+    notify(notices := [*filter(None, [harm(debiaser, strength)]), *notices])
+    show(
+        options,
+        {"files": list(map(str, files)), "notices": [*differences, *notices]},
+        "\n".join(f"Wrote {file}" for file in files),
+    )
+
+
+def encode(options: Namespace) -> None:
+    """Write one vector for each line of a text file."""
+    target, lines = options.output, read_lines(options.texts)
+    if target.suffix.lower() != ".npy":
+        raise InputError(f"Cannot write {target.name}: use a name that ends in .npy.")
+    study, debiasers, strength, differences = plan_of(options, NONE)
+    if len(debiasers) > 1 or (not debiasers and (options.set or options.strength is not None)):
+        raise InputError("One file holds one method's vectors: name exactly one with --method.")
+    check_target(target, [study.embedding], replaceable=options.force)
+    embedding = debiasers[0].at(strength) if debiasers else study.embedding
+    found = encoding(embedding, list(lines.values()), allow_unknown=options.allow_unknown)
+    with progress_bar("Writing") as progress:
+        found.write(target, progress)
+    unknown = list(compress(lines, found.unknown))
+    notices = [missing_note(found.missing)]
+    if blank := max(lines) - len(lines):
+        notices.append(
+            f"Skipped {counted(blank, 'blank line')}, so rows and lines differ in number."
+        )
+    if unknown:
+        notices.append(f"Wrote zeros for {counted(len(unknown), 'line')} with no known word.")
+    notify(notices := list(filter(None, notices)))
+    data = {"file": str(target), "lines": list(lines), "unknown_lines": unknown}
+    data |= {"missing": found.missing, "notices": [*differences, *notices]}
+    show(options, data, f"Wrote {counted(len(lines), 'vector')} to {target}")
