@@ -178,7 +178,7 @@ def test_typed_words_keep_their_stars_and_come_back_from_the_link(visit):
         expect(shown.locator("svg text", has_text="Ärztin").first).to_be_visible()
     table = download(page, "CSV").read_text("utf-8-sig")
     assert "Lehrer*innen" in table
-    assert "Xyz" not in table
+    assert "Xyz*innen,(not in the embedding)" in table
     assert "Ärztin</text>" in download(page, "SVG").read_text()
 
 

@@ -101,7 +101,7 @@ def test_on_a_tiny_vocabulary_a_method_works_or_says_why(tiny, name):
     if name == "parity":
         assert np.isfinite(debiaser_on(tiny, name).at(1).vectors(tiny.pool)).all()
         return
-    with pytest.raises(InputError, match=r"(knows only|has|share only) \d+ .*: (use|choose) "):
+    with pytest.raises(InputError, match=r"(knows only|has|share only) \d\b.*: (use|choose) "):
         debiaser_on(tiny, name).at(1).vectors(tiny.pool)
 
 

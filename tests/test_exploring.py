@@ -150,7 +150,10 @@ def test_a_plural_below_zero_is_still_male_beside_its_anchors(de):
 
 def test_the_trade_off_is_in_per_cent_both_ways(de):
     figure = tradeoff_chart([prepare(de, "hard")], METRICS["wpeat"], METRICS["feminine-forms"])
-    assert 60 < figure.data[-1]["y"] < 80 < figure.data[-1]["x"]
+    table = bias_core.compare(de, "hard", metrics="feminine-forms")
+    before, after = (row.cells["feminine-forms"].value for row in table.rows)
+    assert figure.data[-1]["y"] == pytest.approx(100 * (1 - after / before))
+    assert figure.data[-1]["x"] > 80
 
 
 def test_the_german_professions_plot_holds_professions(de):

@@ -40,7 +40,15 @@ from bias_core.store.record import (
 from bias_core.store.row_file import RowFile, row_checksums
 from bias_core.store.scratch import Scratch
 from bias_core.store.spacy_model import model_files
-from bias_core.store.stream import CHUNK_BYTES, Blocks, Progress, Reading, Stated, check_shape
+from bias_core.store.stream import (
+    CHUNK_BYTES,
+    Blocks,
+    Progress,
+    Reading,
+    Stated,
+    check_shape,
+    unusable_row_notices,
+)
 from bias_core.text import counted, quoted
 from bias_core.vocabulary import Vocabulary
 
@@ -182,10 +190,7 @@ def _notices(
     if repeated:
         count = counted(len(repeated), "repeated word")
         notices.append(f"{count}, of which the first row is kept: {quoted(repeated)}.")
-    if unusable:
-        count = counted(len(unusable), "unusable row")
-        notices.append(f"{count} left out (zero, not a number or no word): {quoted(unusable)}.")
-    return notices
+    return notices + unusable_row_notices(unusable)
 
 
 def open_converted(

@@ -10,9 +10,14 @@ import numpy as np
 from bias_core.embedding import Embedding
 from bias_core.errors import InputError
 from bias_core.store.columns import only_dimensions
-from bias_core.store.stream import Blocks, Reading, broken_word_notices, decode_words
+from bias_core.store.stream import (
+    Blocks,
+    Reading,
+    broken_word_notices,
+    decode_words,
+    unusable_row_notices,
+)
 from bias_core.store.wrapped import unwrapped
-from bias_core.text import counted, quoted
 
 
 def as_embedding(source: Any) -> Embedding:
@@ -32,11 +37,7 @@ def as_embedding(source: Any) -> Embedding:
     matrix = np.concatenate([vectors for _, vectors in blocks])
     usable = np.isfinite(matrix).all(axis=1) & matrix.any(axis=1) & (words != "")
     if not usable.all():
-        left_out = words[~usable].tolist()
-        reading.notices.append(
-            f"{counted(len(left_out), 'unusable row')} left out (zero, not a number or no word): "
-            f"{quoted(left_out)}."
-        )
+        reading.notices += unusable_row_notices(words[~usable].tolist())
         words, matrix = words[usable], matrix[usable]
     return replace(
         Embedding.of(words.tolist(), matrix),

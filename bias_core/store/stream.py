@@ -85,3 +85,9 @@ def broken_word_notices(reading: Reading) -> list[str]:
         return []
     count = counted(len(reading.broken), "word")
     return [f"{count} with bytes that are not UTF-8, shown as �: {quoted(reading.broken)}."]
+
+
+def unusable_row_notices(words: list[str]) -> list[str]:
+    """Name the rows that were left out, if any."""
+    count = counted(len(words), "unusable row")
+    return [f"{count} left out (zero, not a number or no word): {quoted(words)}."] * bool(words)
