@@ -16,7 +16,6 @@ from bias_core.biased import (
     justified,
     original_ranking,
     pair_rows,
-    person_pairs,
     training_differences,
 )
 from bias_core.debias import gp_network, prepare, ran
@@ -289,8 +288,13 @@ def test_a_second_embedding_keeps_its_cosines_on_the_shared_words(small_en, widt
 
 def test_balance_gives_all_pairs_one_difference_to_which_ordinary_words_are_blind(de):
     balanced = bias_core.debiased(de, "balance")
-    pairs = [*person_pairs(de)[::10], ("er", "sie"), ("Vater", "Mutter"), ("Ärzte", "Ärztinnen")]
-    rows = de.vocabulary.select_pairs(pair for pair in pairs if pair[0][-1] != "n").rows
+    pairs = [
+        *de.lexicon.occupation_pairs,
+        ("er", "sie"),
+        ("Vater", "Mutter"),
+        ("Ärzte", "Ärztinnen"),
+    ]
+    rows = de.vocabulary.select_pairs(pairs).rows
     old, new = (unit(-np.diff(e.unit(rows), axis=1)[:, 0]) for e in (de.embedding, balanced))
     assert np.median(old @ old[0]) < 0.8
     assert np.mean(new @ new[-1] > 1 - 1e-5) > 0.95

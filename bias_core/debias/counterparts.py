@@ -20,7 +20,7 @@ _SHORTEST_STEM = 3
 class Forms(NamedTuple):
     """The rows of a person noun's masculine and feminine in one number, or LACKING.
 
-    `side` tells the word that they were found for: 1 if masculine, -1 if feminine, 0 if both.
+    `side` tells the word that they were found for: 1 if masculine, -1 if feminine, else 0.
     """
 
     masculine: int
@@ -45,7 +45,8 @@ def forms_of(study: Study, row: int, found: PersonForm) -> Forms:
     masculine, feminine = (row_or_lacking(study, form) for form in pair)
     if masculine == feminine == LACKING:  # The vocabulary has only a case form or a star form.
         return Forms(row, LACKING, 1) if side > 0 else Forms(LACKING, row, -1)
-    return Forms(masculine, feminine, side)
+    # Angestellte is also the plural for all genders, so such a pair has no clear sides.
+    return Forms(masculine, feminine, side if paradigm.feminine_plural else 0)
 
 
 def usual_difference(study: Study) -> np.ndarray:
