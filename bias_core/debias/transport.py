@@ -104,7 +104,9 @@ def _transported(model: Arrays, words: np.ndarray) -> np.ndarray:
 
 
 def _fit(study: Study, settings: Settings) -> Edit:
-    count, usual = settings["directions"], usual_difference(study)
+    # Grammar takes up some of the readings, and is then put back.
+    count = settings["directions"] + (len(study.grammar.plane) if study.gendered else 0)
+    usual = usual_difference(study)
     _model(study, count, 0)
 
     def apply(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -139,7 +141,7 @@ TRANSPORT = Method(
             "Gender directions to erase",
             10,
             "More hide the bias better and change more neighbours. At most a tenth of the "
-            "dimensions.",
+            "dimensions. A language with noun gender adds one for each grammatical axis.",
             limits=(2, 40),
         ),
     ),
