@@ -228,3 +228,21 @@ def test_a_dict_of_rows_is_honoured():
 def test_words_that_name_no_row_are_refused(words, message):
     with pytest.raises(InputError, match=message):
         Embedding.of(words, MATRIX[:2])
+
+
+@pytest.mark.parametrize(("heading", "first"), [("word", "0.25"), ("", "%")])
+def test_a_sorted_table_may_open_with_numbers(read, heading, first):
+    words = [first, *(f"{n}.5" for n in range(80)), *WORDS]
+    matrix = RANDOM.normal(size=(len(words), 12)).astype(np.float32)
+    assert_holds(read(pd.DataFrame(matrix, words).to_csv(index_label=heading)), words, matrix)
+
+
+def test_cluster_numbers_are_no_dimension(read):
+    assert_holds(read(lines(WORDS, np.c_[MATRIX, np.arange(26) % 7 - 1].astype(np.float32))))
+
+
+def test_a_column_like_a_log_frequency_is_named(read):
+    words, matrix = [f"w{n}" for n in range(60)], RANDOM.normal(size=(60, 12))
+    assert not any("never negative" in notice for notice in read(lines(words, matrix)).notices)
+    matrix[:, -1] = RANDOM.uniform(2, 7, 60)
+    assert "Column 13 is never negative" in " ".join(read(lines(words, matrix)).notices)

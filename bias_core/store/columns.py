@@ -63,7 +63,7 @@ def _odd_names(names: Sequence[str]) -> dict[int, str]:
 
 
 def _odd_values(matrix: np.ndarray) -> dict[int, str]:
-    """Find the columns that read as an index, a count or a frequency. None is ever negative."""
+    """Find the columns that read as an index, a count, a frequency or a cluster's number."""
     sample = np.nan_to_num(matrix[:_SAMPLE_ROWS], posinf=0, neginf=0).astype(np.float64)
     rows, width = sample.shape
     scale = np.sqrt((sample**2).mean(axis=0))
@@ -82,11 +82,20 @@ def _odd_values(matrix: np.ndarray) -> dict[int, str]:
         & ~fractions.any(axis=0)
         & (large | (ratio > 10)),
     }
-    possible = (sample >= 0).all(axis=0) & (scale > 0)
+    # Clustering gives -1 to the words that are in no cluster.
+    possible = ((sample >= 0) | (sample == -1) & (sample.max(axis=0) > 1)).all(axis=0) & (scale > 0)
     odd = {
         n: why for why, found in signs.items() for n in np.flatnonzero(found & possible).tolist()
     }
     return odd if len(odd) <= min(width / 2, width - 2) else {}
+
+
+def _positive_edges(matrix: np.ndarray) -> list[int]:
+    """Find a first or last column that alone is never negative, as a log frequency would be."""
+    positive: np.ndarray = matrix[:_SAMPLE_ROWS].min(axis=0) >= 0
+    if len(matrix) < _FEW_VALUES or len(positive) < _FEW_COLUMNS or positive[1:-1].any():
+        return []
+    return np.flatnonzero(positive).tolist()
 
 
 def only_dimensions(
@@ -107,6 +116,12 @@ def only_dimensions(
                 f"Column {label(names, columns[n] if columns else n)} is no dimension and was "
                 f"left out: it {why}."
                 for n, why in sorted(odd.items())
+            ]
+            notices += [
+                f"Column {label(names, columns[n] if columns else n)} is never negative, unlike "
+                "the others. It is kept: if it is a frequency, save the table without it."
+                for n in _positive_edges(matrix)
+                if n not in odd and not names
             ]
         if words:
             yield words, np.delete(matrix, list(odd), axis=1) if odd else matrix

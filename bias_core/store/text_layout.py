@@ -188,8 +188,12 @@ def _columns(
         word = stated_column(stated.word_column, names, width)
     elif texts:
         word = likeliest_word_column(names, texts)
-    elif all(row[0].isdigit() or not row[0] for row in rows) or (
-        spaced and not all(is_number(row[0]) and "." in row[0] for row in rows)
+    elif named := [n for n, name in enumerate(names) if name.lower() in WORD_NAMES]:
+        word = named[0]  # In alphabetical order, the first words are numbers.
+    elif (
+        count_numbers(cells[0]) < len(cells[0])
+        or all(row[0].isdigit() or not row[0] for row in rows)
+        or (spaced and not all("." in row[0] for row in rows))
     ):
         word = 0
     else:
