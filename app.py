@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bias_core.paths import APP_ROOT, ASSETS
-from bias_core.ui.downloads import ROUTES
+from bias_core.ui.downloads import ROUTES, renewing_offers
 from bias_core.ui.messages import apologise, explained
 from bias_core.ui.panels import add_styles
 from bias_core.ui.sidebar import sidebar
@@ -16,6 +16,7 @@ PAGES = {
 }
 
 
+@renewing_offers()
 def main() -> None:
     """Draw one page."""
     st.set_page_config("bias-core", str(ASSETS / "logo.svg"), "wide")

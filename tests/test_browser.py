@@ -323,3 +323,11 @@ def test_a_typed_address_stays_text(visit):
     page = visit("/words?words=www.example.org+https://example.org+mail@example.org")
     expect(page.get_by_test_id("stAlert")).to_contain_text("example.org")
     expect(page.locator("a[href*='example.org']")).to_have_count(0)
+
+
+def test_a_download_straight_after_typing_has_the_typed_words(visit):
+    page = visit("/words?embedding=de")
+    for word in ("Bäcker", "Pilotin", "Gärtner"):
+        page.get_by_role("textbox").first.fill(word)
+        assert word in download(page, "CSV").read_text(encoding="utf-8-sig")
+        settle(page)

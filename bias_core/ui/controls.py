@@ -13,6 +13,7 @@ from bias_core.debias.method import RECOMMENDED, Method, Setting
 from bias_core.errors import InputError
 from bias_core.study import Study
 from bias_core.typed import Typed, read_typed
+from bias_core.ui.downloads import renewing_offers
 from bias_core.ui.messages import explained, footnote, literal, show_harms
 from bias_core.ui.session import embedding_named, embedding_names, moved_in_history
 from bias_core.ui.slider import strength_slider
@@ -76,7 +77,7 @@ def by_itself(draw: Callable[[], None]) -> None:
     """Draw a part of the app whose controls rerun that part alone."""
 
     def guarded() -> None:
-        with explained():
+        with renewing_offers(), explained():
             draw()
         if st.session_state.pop("just_clicked", False):
             st.rerun()  # The word's card belongs to the whole app.

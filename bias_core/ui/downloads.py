@@ -5,7 +5,9 @@ A download button would hold its whole file in memory, and be drawn anew at ever
 
 import secrets
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote
@@ -31,6 +33,8 @@ Maker = Callable[[], str | bytes | Iterable[bytes]]
 
 _FORMATS = {"word2vec binary": ".bin", "word2vec text": ".vec"}
 _MOST_OFFERS = 64
+# A click on a link also sends what was just typed, and that rerun needs a moment to begin.
+_RERUN_BEGINS_SECONDS, _RERUN_ENDS_SECONDS = 0.3, 120
 
 
 @dataclass
@@ -40,17 +44,20 @@ class _Offers:
     session: str
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     files: LRUCache[str, Maker] = field(default_factory=lambda: LRUCache(_MOST_OFFERS))
+    runs: int = 0
 
 
 _BY_TOKEN: WeakValueDictionary[str, _Offers] = WeakValueDictionary()
-_LOCK = threading.Lock()
+_LOCK = threading.Condition()
 
 
 def _serve(request: Request) -> Response:
     name, make = request.path_params["name"], None
+    time.sleep(_RERUN_BEGINS_SECONDS)
     with _LOCK:
         offers = _BY_TOKEN.get(request.path_params["token"])
         if offers and runtime.get_instance().is_active_session(offers.session):
+            _LOCK.wait_for(lambda: not offers.runs, _RERUN_ENDS_SECONDS)
             make = offers.files.get(name)
     if make is None:
         return PlainTextResponse("This link has expired: reload the dashboard for a new one.", 404)
@@ -73,12 +80,31 @@ def _serve(request: Request) -> Response:
 ROUTES = [Route("/{base:path}files/{token}/{name}", _serve)]
 
 
-def offer(name: str, make: Maker) -> str:
-    """Return the link to a file. It gives what was last offered under this name."""
+def _own_offers() -> _Offers:
     if "offers" not in st.session_state:
         context = get_script_run_ctx()
         st.session_state["offers"] = _Offers(context.session_id if context else "")
-    offers = st.session_state["offers"]
+    offers: _Offers = st.session_state["offers"]
+    return offers
+
+
+@contextmanager
+def renewing_offers() -> Iterator[None]:
+    """Hold this visitor's downloads back while a run may still change them."""
+    offers = _own_offers()
+    with _LOCK:
+        offers.runs += 1
+    try:
+        yield
+    finally:
+        with _LOCK:
+            offers.runs -= 1
+            _LOCK.notify_all()
+
+
+def offer(name: str, make: Maker) -> str:
+    """Return the link to a file. It gives what was last offered under this name."""
+    offers = _own_offers()
     with _LOCK:
         _BY_TOKEN[offers.token], offers.files[name] = offers, make
     return f"files/{offers.token}/{quote(name)}"
