@@ -1,5 +1,6 @@
 """Reading words as people type and paste them."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ EXACT = "="
 
 _QUOTED = re.compile(r"[„“\"«»][^„“”\"«»\n]+[“”\"«»]")
 _SEPARATORS = re.compile(r"[,;\t\r\n]")
+_FAR_RARER = 5
+_HYPHENATED = re.compile(r"\b(\w+)-[^\S\n]*\n[^\S\n]*(\w+)")
 _PUNCTUATION = ".,;:!?…()[]{}<>\"'„“”‚‘’«»‹›•·–—*"
 
 
@@ -36,6 +39,7 @@ def _split_entries(text: str, vocabulary: Vocabulary) -> tuple[tuple[str, ...], 
     A phrase ends at a comma, a semicolon, a line break or a quotation mark.
     """
     text = re.sub(r"[^\S\n]*/[^\S\n]*", "/", text)
+    text = _HYPHENATED.sub(lambda cut: _bare(cut[1] + cut[2], vocabulary) or cut[0], text)
     marked = _QUOTED.sub(r",\g<0>,", text)
     entries, phrases = [], []
     for part in map(clean, _SEPARATORS.split(marked)):
@@ -64,22 +68,42 @@ def _halves(entry: str, vocabulary: Vocabulary) -> list[str]:
     return [entry] if whole or _bare(entry, vocabulary) else entry.split("/")
 
 
-def _read_entries(study: Study, entries: Iterable[str], among: Iterable[str], pairs: bool) -> Typed:
+def _rarity_with_capital(word: str, vocabulary: Vocabulary) -> float:
+    """How many times as far down as a word in lower case its capitalised entry stands."""
+    capital = vocabulary.row_of(word.capitalize()) if word.islower() else None
+    if capital is None:
+        return math.inf
+    row = vocabulary.row_of(word)
+    return 0 if row is None else capital / max(row, 1)
+
+
+def _lacks_capitals(words: Sequence[str], vocabulary: Vocabulary) -> bool:
+    """Whether words have no capital, or fewer than they plainly lack."""
+    capitals = sum(word != word.lower() for word in words)
+    slips = sum(_rarity_with_capital(word, vocabulary) < 1 / _FAR_RARER for word in words)
+    return not capitals or slips > capitals
+
+
+def _read_entries(study: Study, entries: Iterable[str], among: Sequence[str], pairs: bool) -> Typed:
     """Find the spelling that each entry means. `among` shows whether capitals were used."""
     vocabulary = study.vocabulary
     halves = {entry: list(filter(None, _halves(entry, vocabulary))) for entry in entries}
     bare = {w: _bare(w, vocabulary) or w for words in halves.values() for w in words}
-    # Where nouns have capitals, a list without any was typed in haste.
-    hasty = study.gendered and vocabulary.cased and all(word == word.lower() for word in among)
-    meant, notes = {}, []
+    capital_nouns = study.gendered and vocabulary.cased
+    hasty = capital_nouns and _lacks_capitals(among, vocabulary)
+    meant, notes, doubtful = {}, [], []
     for word, spelling in bare.items():
         if word.startswith(EXACT) and word[1:] in vocabulary.index:
             meant[word] = word[1:]
-        elif (row := vocabulary.find(spelling, usual=hasty)) is None:
+        elif (row := vocabulary.find(spelling, usual=hasty and spelling.islower())) is None:
             meant[word] = word
         else:
             meant[word] = entry = vocabulary.words[row]
             notes += [respelling(word, entry)] * (entry != word)
+            if _rarity_with_capital(entry, vocabulary) < (_FAR_RARER if hasty else 1 / _FAR_RARER):
+                doubtful.append(entry)
+    if capital_nouns and doubtful:
+        notes.append(f"Read in lower case, but also known capitalised: {quoted(doubtful, None)}.")
     if hasty and notes:
         notes.append(f"For an entry in lower case, write {EXACT} before it.")
     if pairs:

@@ -47,6 +47,12 @@ def workbook(*sheets):
         "".join(f"[{key}]\n" + "\n".join(words) + "\n" for key, words in BY_KEY.items()),
         "word,list\n"
         + "".join(f"{word},{key}\n" for key, words in BY_KEY.items() for word in words),
+        ",variable,value\n"
+        + "".join(f"{n},{k},{word}\n" for k in BY_KEY for n, word in enumerate(BY_KEY[k])),
+        "".join(f"{key}:\n- " + "\n- ".join(words) + "\n" for key, words in BY_KEY.items()),
+        "".join(f"{key}:\n1. " + "\n2) ".join(words) + "\n" for key, words in BY_KEY.items()),
+        "".join(f'{key} = "{" ".join(words)}".split()\n' for key, words in BY_KEY.items()),
+        "".join(f"{key} = '{', '.join(words)}'.split(',')\n" for key, words in BY_KEY.items()),
         "# four lines\n" + "".join(", ".join(words) + "\n" for words in BY_KEY.values()),
         json.dumps(UserLists("de", weat=LISTS).to_json()),
     ],

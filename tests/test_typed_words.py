@@ -8,6 +8,7 @@ import pytest
 import bias_core
 from bias_core import Embedding, InputError
 from bias_core.comparison import table_metrics
+from bias_core.explore.movement import followed_notes
 from bias_core.explore.own_axis import own_axis
 from bias_core.lexicon.language import tell_language
 from bias_core.store.library import open_embedding
@@ -30,12 +31,26 @@ SPELLED_OUT = str.maketrans(
         ("Lehrer/innen", "Lehrer*innen"),
         ("mann frau ehe", "Mann Frau Ehe"),
         ("Mann frau", "Mann frau"),
+        ("Junge vater küche", "Junge Vater Küche"),
+        ("Mann arm reich", "Mann arm reich"),
+        ("Bäcke-\nrin, Pﬂeger", "Bäckerin Pfleger"),
         ("=frau mann", "frau Mann"),
         ("er entscheiden laufen", "er entscheiden laufen"),
     ],
 )
 def test_pasted_words_are_found(de, text, entries):
     assert read_typed(de, text)[0].words == tuple(entries.split())
+
+
+@pytest.mark.parametrize(("text", "word"), [("Mann Kind vater", "vater"), ("junge kind", "junge")])
+def test_a_word_that_may_lack_its_capital_is_named(de, text, word):
+    notes = read_typed(de, text)[0].notes
+    assert f"Read in lower case, but also known capitalised: “{word}”." in notes
+
+
+def test_a_pair_with_an_unknown_half_is_named(de):
+    notes = followed_notes(de, ("Koch/Köchin", "Qqqx/Ärztin"))
+    assert "A pair with an unknown word is left out: “Qqqx/Ärztin”." in notes
 
 
 def test_a_phrase_is_one_entry_or_is_said_to_be_split():

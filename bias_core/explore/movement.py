@@ -90,11 +90,11 @@ def example_entries(study: Study) -> tuple[str, ...]:
 
 def followed_notes(study: Study, typed: tuple[str, ...]) -> list[str]:
     """Say which typed words a movement chart lacks."""
-    words = (
-        w for e in typed for w in ([e] if e in study.embedding else filter(None, e.split("/")))
-    )
-    unknown, respelled = lookup_notes(place_words(study, words))
-    return [*unknown, *respelled, left_out_note(typed, MOST_LINES)]
+    parts = {e: [e] if e in study.embedding else list(filter(None, e.split("/"))) for e in typed}
+    unknown, respelled = lookup_notes(place_words(study, (w for e in typed for w in parts[e])))
+    halved = [e for e in typed if len({word in study.embedding for word in parts[e]}) > 1]
+    dropped = [f"A pair with an unknown word is left out: {quoted(halved, None)}."] * bool(halved)
+    return [*unknown, *dropped, *respelled, left_out_note(typed, MOST_LINES)]
 
 
 def left_out_note(words: Sequence[str], most: int) -> str:

@@ -18,12 +18,14 @@ _MAX_WORKBOOK_CELLS = 5_000_000
 _QUOTES = "\"'„“”‚‘’«»"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u2060"))
 _FIXED_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f"), " ")
-_PLAIN = _INVISIBLE | _FIXED_SPACES
+_LIGATURES = {ord(sign): unicodedata.normalize("NFKC", sign) for sign in "ﬀﬁﬂﬃﬄ"}
+_PLAIN = _INVISIBLE | _FIXED_SPACES | _LIGATURES
 # How R, pandas and Excel write an empty cell. “Na” and “nan” are words.
 _NO_VALUE = re.compile("NA|NaN|<NA>|#N/A|#NV")
 _QUOTED_OR_NO_VALUE = re.compile(
     rf'("[^"]*")|(?:^|(?<=[\t;,|])) *(?:{_NO_VALUE.pattern}) *(?=[\t;,|]|$)'
 )
+_BULLET = re.compile(r"(?m)^[ \t]*(?:[-–•*]|\d{1,4}[.)]) +(?=\S)")
 _PHRASE_OR_WORD = re.compile(r'["„“][^"„“”]+["“”](?!\S)|\S+')
 Rows = list[tuple[int, list[str]]]
 """Each row that holds something, with its line number. Empty cells keep their place."""
@@ -110,6 +112,22 @@ def whole_phrases(lines: list[list[str]]) -> list[list[str]]:
     return [[" ".join(line)] if isinstance(line, Spaced) else line for line in lines]
 
 
+def column_cells(rows: Rows, column: int) -> list[str]:
+    """Return the filled cells of a column."""
+    return [row[column] for _, row in rows if column < len(row) and row[column]]
+
+
+def holds_numbers(rows: Rows, column: int) -> bool:
+    """Whether a column has numbers and nothing else."""
+    cells = column_cells(rows, column)
+    return bool(cells) and all(cell.lstrip("-")[:1].isdigit() for cell in cells)
+
+
+def has_row_numbers(rows: Rows) -> bool:
+    """Whether a table opens with the unnamed column of numbers that R and pandas write."""
+    return bool(rows) and not rows[0][1][0] and holds_numbers(rows[1:], 0)
+
+
 def split_label(row: list[str], pattern: re.Pattern[str]) -> tuple[str, list[str]] | None:
     """Split a row whose start matches the pattern's two groups: a label, and what follows it."""
     filled = [cell for cell in row if cell]
@@ -146,7 +164,10 @@ def _separated(line: str, number: int, separator: str) -> list[str]:
 
 def text_rows(text: str) -> Rows:
     """Split text at its most widely used separator, or else at white space."""
-    lines = text.splitlines()
+    unmarked, bullets = _BULLET.subn("", text)
+    # Among other lines, “2. Weltkrieg” is an entry.
+    listed = bullets >= sum(bool(line.strip()) for line in text.splitlines()) / 2
+    lines = (unmarked if listed else text).splitlines()
     usage = {sign: sum(sign in line for line in lines) for sign in "\t;,|"}
     separator = max(usage, key=usage.__getitem__)
     rows = (

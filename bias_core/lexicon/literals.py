@@ -13,6 +13,7 @@ _OPENING = re.compile(
     rf"""(?mx) ^[ \t]* (?:
         [\w.]+ [ ]* (?: :[ ]*\w[\w\[\]., ]{{0,40}} )? (?:=|<-) \s* (?: [\[({{] | {_CALL} )
         | [\w.]+ : [ ]* \[
+        | (?: [\w.]+ [ ]* = [ ]* )? ["'] .* ["'] \.split\(
         | (?: [\w.]+ : [ ]* )? (?: [\[({{] | {_CALL} )
           [\s\[(]{{0,80}} (?: ["'] | {_CALL} | \w+[ ]*= )
     )"""
@@ -48,6 +49,12 @@ def _value(node: ast.expr, variables: dict[str, Any]) -> Any:
             names = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
             if len(set(names)) == len(items):
                 return {n: _value(item, variables) for n, item in zip(names, items, strict=True)}
+        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)), attr="split")):
+            match node.args, node.keywords:
+                case [], []:
+                    return text.split()
+                case [ast.Constant(value=str(separator))], [] if separator:
+                    return text.split(separator)
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if (
             name in _CONTAINERS.split("|") and not (node.args and node.keywords)
         ):

@@ -3,7 +3,14 @@
 import re
 
 from bias_core.errors import InputError
-from bias_core.lexicon.cells import Rows, Spaced, entries, split_label, whole_phrases
+from bias_core.lexicon.cells import (
+    Rows,
+    Spaced,
+    entries,
+    has_row_numbers,
+    split_label,
+    whole_phrases,
+)
 from bias_core.lexicon.four_lines import four_lists
 from bias_core.text import quoted
 
@@ -56,6 +63,8 @@ def _label_and_words(row: list[str], label_last: bool) -> tuple[str | None, list
 
 def _by_labels(rows: Rows) -> dict[str, list[str]]:
     """Read lists that follow their label, or that have it beside each word."""
+    if has_row_numbers(rows):
+        rows = [(number, row[1:]) for number, row in rows if any(row[1:])]
     filled = [[cell for cell in row if cell] for _, row in rows]
     last = sum(len(row) > 1 and bool(list_key(row[-1])) for row in filled) > len(filled) / 2
     lists: dict[str, list[str]] = {}

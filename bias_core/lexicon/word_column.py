@@ -1,7 +1,16 @@
 """Finding one plain list in rows of cells, where “Wort” may be a header or a word."""
 
 from bias_core.errors import InputError
-from bias_core.lexicon.cells import Rows, Spaced, Typed, entries, whole_phrases
+from bias_core.lexicon.cells import (
+    Rows,
+    Spaced,
+    Typed,
+    column_cells,
+    entries,
+    has_row_numbers,
+    holds_numbers,
+    whole_phrases,
+)
 
 _WORD_HEADS = {"word", "words", "wort", "wörter", "protected"}
 _OTHER_HEADS = {
@@ -11,15 +20,6 @@ _OTHER_HEADS = {
     *("genus", "geschlecht", "klasse", "kategorie", "sprache", "übersetzung", "wortart"),
 }
 _HEADER_WITHIN_ROWS = 5
-
-
-def _column(rows: Rows, column: int) -> list[str]:
-    return [row[column] for _, row in rows if column < len(row) and row[column]]
-
-
-def _holds_numbers(rows: Rows, column: int) -> bool:
-    cells = _column(rows, column)
-    return bool(cells) and all(cell.lstrip("-")[:1].isdigit() for cell in cells)
 
 
 def _is_header(rows: Rows, position: int, column: int) -> bool:
@@ -33,7 +33,7 @@ def _is_header(rows: Rows, position: int, column: int) -> bool:
         titles = all(" " in " ".join(cells).strip() for _, cells in above)
         return not above or (titles and above[-1][0] < number - 1)
     if all(sum(map(bool, cells)) == 1 or isinstance(cells, Spaced) for _, cells in above) and all(
-        row[other].lower().rstrip(".:") in _OTHER_HEADS or _holds_numbers(below, other)
+        row[other].lower().rstrip(".:") in _OTHER_HEADS or holds_numbers(below, other)
         for other in beside
     ):
         return True
@@ -52,9 +52,9 @@ def words_in_rows(rows: Rows) -> list[str]:
         if heads and _is_header(rows, position, heads[0]):
             rows = rows[position + 1 :]
             if len(header) > 1:
-                return entries(_column(rows, heads[0]))
+                return entries(column_cells(rows, heads[0]))
             break
     else:
-        if rows and not rows[0][1][0] and _holds_numbers(rows[1:], 0):
-            rows = [(number, row[1:]) for number, row in rows[1:]]  # R's and pandas' row numbers.
+        if has_row_numbers(rows):
+            rows = [(number, row[1:]) for number, row in rows[1:]]
     return [word for row in whole_phrases([row for _, row in rows]) for word in entries(row)]
