@@ -47,6 +47,8 @@ class Figure:
     spec: dict[str, Any]
     data: list[dict[str, Any]]
     description: str
+    # What changes with the slider stands apart: a new description makes the browser redraw all.
+    finding: str = ""
 
     def standalone(self, width: int = 640) -> dict[str, Any]:
         """Return a complete spec, black on white."""

@@ -57,5 +57,5 @@ def search_chart(debiaser: Debiaser, strength: float) -> Figure:
             }
         )
     men, women, ties = tally(result.query_leads)
-    about = f"Of {len(data)} searches, men are ahead in {men}, women in {women}, and {ties} tie."
-    return Figure(_spec(_domain(debiaser)), data, about)
+    finding = f"Of {len(data)} searches, men are ahead in {men}, women in {women}, and {ties} tie."
+    return Figure(_spec(_domain(debiaser)), data, "Who is ahead in each search.", finding)

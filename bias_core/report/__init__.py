@@ -30,9 +30,9 @@ def _drawn(make: Callable[[], Figure], width: int = 640) -> dict[str, str] | Non
     except InputError:
         return None  # The sentences beside a chart already say why a small vocabulary has none.
     try:
-        return {"svg": figure.svg(width), "description": figure.description}
+        return {"svg": figure.svg(width), "description": figure.finding or figure.description}
     except InputError as error:
-        return {"failure": str(error), "description": figure.description}
+        return {"failure": str(error), "description": figure.finding or figure.description}
 
 
 def _section(debiaser: Debiaser, strength: float, typed: tuple[str, ...]) -> dict[str, object]:

@@ -35,7 +35,7 @@ def all_queries(debiaser: Debiaser, strength: float) -> None:
     for column, side, stop in side_by_side({"Before": 0, "After": strength}):
         figure = search_chart(debiaser, stop)
         with column:
-            st.markdown(f"**{side}.** {figure.description}")
+            st.markdown(f"**{side}.** {figure.finding}")
             show_chart(figure, f"job-search-{side.lower()}", clickable=False)
     footnote(
         "Each mark is one search. Leanings of opposite sign cancel in the share of women, but not "
