@@ -65,6 +65,12 @@ def _heads(language: str) -> dict[str, list[_Head]]:
 
 
 @cache
+def _head_ends(language: str) -> frozenset[str]:
+    """The heads' last four letters, which rule most words out at once."""
+    return frozenset(spelling[-4:] for spelling in _heads(language))
+
+
+@cache
 def noun_genders(language: str, name: str = "nouns") -> dict[str, str]:
     """Map each listed noun, in lower case, to the initials of its genders."""
     return {noun.lower(): genders for noun, genders in table(language, name)}
@@ -82,13 +88,15 @@ def _occupations(language: str) -> frozenset[str]:
 
 def person_form(word: str, vocabulary: Vocabulary, language: str) -> PersonForm | None:
     """Return the paradigm that `word` belongs to, or None if it names no person."""
-    if "*" in fold(word[-10:]) and (plain := _STAR.sub(r"i\1", word)) != word:
-        found = person_form(plain, vocabulary, language)
+    if _STAR.search(word, len(word) - 10) and "*" in fold(word[-10:]):
+        found = person_form(_STAR.sub(r"i\1", word), vocabulary, language)
         return found and PersonForm(found.paradigm, "inclusive")
     if word.isupper() and len(word) >= _SHORTEST_HEAD:
         word = word.title()
     heads, lower = _heads(language), word.lower()
     if len(lower) != len(word) or word.isupper():
+        return None
+    if _head_ends(language).isdisjoint((lower[-4:], lower[-3:], lower[-2:])):
         return None
     for start in (0, *range(_SHORTEST_PREFIX, len(word) - 1)):
         attested = []
