@@ -29,10 +29,11 @@ def _drawn(make: Callable[[], Figure], width: int = 640) -> dict[str, str] | Non
         figure = make()
     except InputError:
         return None  # The sentences beside a chart already say why a small vocabulary has none.
+    caption = figure.finding or figure.description
     try:
-        return {"svg": figure.svg(width), "description": figure.finding or figure.description}
+        return {"svg": figure.svg(width), "description": caption}
     except InputError as error:
-        return {"failure": str(error), "description": figure.finding or figure.description}
+        return {"failure": str(error), "description": caption}
 
 
 def _section(debiaser: Debiaser, strength: float, typed: tuple[str, ...]) -> dict[str, object]:
