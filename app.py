@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from bias_core.base.heap import keep_heap_small
 from bias_core.base.messages import speaking
 from bias_core.base.paths import ASSETS
+from bias_core.ui.batching import sending_in_batches
 from bias_core.ui.browser import giving_cookies
 from bias_core.ui.downloads import ROUTES, WHOLE_PAGE, renewing_offers
 from bias_core.ui.navigation import current_page
@@ -51,5 +52,8 @@ def main() -> None:
 keep_heap_small()
 # A callable entry point turns off Streamlit's own discovery of pages/, which breaks cold links.
 app = st.App(
-    main, routes=ROUTES, middleware=[Middleware(giving_cookies)], on_script_error=apologise
+    main,
+    routes=ROUTES,
+    middleware=[Middleware(giving_cookies), Middleware(sending_in_batches)],
+    on_script_error=apologise,
 )

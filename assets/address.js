@@ -3,9 +3,31 @@ const AT_REST_MS = 200;
 const TYPING_PAUSE_MS = 800;
 const REPORT_MS = 250;
 const RETRY_MS = 3000;
+const BY_LINK = "by-link";
 
 // Makes Streamlit send the address to the server, as after Back.
 const announceAddress = () => dispatchEvent(new PopStateEvent("popstate"));
+
+const pageLink = (event) => event.target.closest?.("a.bias-page");
+const inThisTab = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+
+// The mark tells the server to keep its view, which may be newer than any address.
+function followLinks(state) {
+  const renew = (event) => {
+    if (pageLink(event)) pageLink(event).search = state.carried;
+  };
+  for (const name of ["pointerover", "pointerdown", "focusin"]) addEventListener(name, renew);
+  addEventListener("click", (event) => {
+    const link = pageLink(event);
+    if (!link || !inThisTab(event)) return;
+    event.preventDefault();
+    if (link.pathname === location.pathname) return;
+    state.flush();
+    history.pushState({}, "", `${link.pathname}?${BY_LINK}=1`);
+    announceAddress();
+    history.replaceState({}, "", link.href);
+  });
+}
 
 // Streamlit's boxes report their text only on Ctrl+Enter or when they lose the focus.
 function saveTextBoxes() {
@@ -32,8 +54,8 @@ function saveTextBoxes() {
     setTimeout(repeat, REPORT_MS);
   };
   const onClick = (event) => {
-    const link = event.target.closest?.(".stPageLink a");
-    if (link && !event.ctrlKey && !event.metaKey) holdBack(event, () => link.click());
+    const link = pageLink(event);
+    if (link && inThisTab(event)) holdBack(event, () => link.click());
   };
   addEventListener("click", onClick, { capture: true });
   addEventListener("popstate", (event) => holdBack(event, announceAddress), { capture: true });
@@ -49,7 +71,7 @@ function start(data) {
   // After Back, whatever the server sent for the view that was left must not be written.
   const onHistory = () => {
     state.pending = null;
-    if (location.hash) return;
+    if (location.hash || new URLSearchParams(location.search).has(BY_LINK)) return;
     state.outdated = state.arrivals;
     // Streamlit forgets a Back if another request follows before it has begun.
     clearTimeout(state.retry);
@@ -58,12 +80,14 @@ function start(data) {
   addEventListener("popstate", onHistory, { capture: true });
   addEventListener("pointerdown", state.flush, { capture: true });
   saveTextBoxes();
+  followLinks(state);
   return state;
 }
 
 export default function ({ data }) {
   document.documentElement.lang = data.language;
   const state = (window.biasCoreAddress ??= start(data));
+  state.carried = data.carried;
   if (state.session !== data.session) {
     // A restarted server was told the address that Streamlit last saw. This makes it look again.
     state.flush();

@@ -56,7 +56,7 @@ def _browsing(
     for _ in range(_COLD_ROUNDS + _WARM_ROUNDS):
         times[_FLOOR].append((floor(),) * 2)
         for title in (title for section in PAGES.values() for title in section.values()):
-            link = page.locator(".st-key-navigation").get_by_role("link", name=title)
+            link = page.locator(".bias-menu").get_by_role("link", name=title)
             times[title].append(time_press(page, link.click, "h1"))
             settle(page, 600)
     page.get_by_role("link", name="Words").click()

@@ -1,5 +1,6 @@
 """Methods side by side."""
 
+import time
 from functools import partial
 
 import streamlit as st
@@ -32,11 +33,20 @@ from bias_core.study import Study
 from bias_core.ui.controls import Tab, choice, choices, run_tabs, toggle
 from bias_core.ui.display import offer_records, show_chart, show_paper, show_table_downloads
 from bias_core.ui.method_controls import debias_controls, debiaser_of, method_settings
-from bias_core.ui.notices import bullets, footnote, progress_bar, showing_errors, spinner, warn
+from bias_core.ui.notices import (
+    bullets,
+    footnote,
+    progress_bar,
+    showing_errors,
+    spinner,
+    waiting_for,
+    warn,
+)
 from bias_core.ui.slider import following_the_slider, strength_slider
 from bias_core.ui.studies import current_study
 
 _FIRST_COLUMNS = 6
+_REDRAW_SECONDS = 0.2  # Slow rows show as they come, and remembered ones all at once.
 
 
 def _chosen_methods(study: Study) -> list[Debiaser]:
@@ -82,13 +92,13 @@ def _tables_tab(study: Study) -> None:
     if len(metrics) > _FIRST_COLUMNS and not toggle(label, "all"):
         metrics = metrics[:_FIRST_COLUMNS]
     comparison, place = Comparison(study, metrics, strength), st.empty()
-    with progress_bar(tr("Fitting and measuring")) as progress:
-        progress(0)
+    with waiting_for(tr("Fitting and measuring")):
+        shown = time.monotonic()
         for row in comparison_rows(study, debiasers, strength, metrics):
             comparison.rows.append(row)
-            with place:
-                st.html(methods_table(comparison, metrics))
-            progress(len(comparison.rows) / (len(debiasers) + 1))
+            if time.monotonic() - shown > _REDRAW_SECONDS:
+                place.html(methods_table(comparison, metrics))
+                shown = time.monotonic()
     scene = partial(_table_frame, study, debiasers, metrics)
     live = following_the_slider(scene, study, debiasers, [m.id for m in metrics], eager=False)
     with place:

@@ -74,6 +74,14 @@ def records_table(records: Records, description: str) -> str:
     )
 
 
+def short_table(records: Records, description: str, most: int) -> str:
+    """Write the first records, and say if there are more."""
+    more = Message("The download has all {count:,} rows.", count=len(records))
+    return records_table(records[:most], description) + small_print(
+        more if len(records) > most else ""
+    )
+
+
 def listed(sentences: Iterable[str]) -> str:
     """Write sentences as a list."""
     return str(macros().listed(list(filter(None, sentences))))

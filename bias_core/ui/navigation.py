@@ -1,12 +1,13 @@
 """The pages, and links between them. Streamlit's own menu would stand above the embedding."""
 
+from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
 
 import streamlit as st
 
 from bias_core.base.messages import Message, say
-from bias_core.present.panels import small_print
+from bias_core.present.panels import macros
+from bias_core.ui.session import carried_query, session
 
 PAGES: dict[str, dict[str, str]] = {
     "": {
@@ -28,13 +29,13 @@ PAGES: dict[str, dict[str, str]] = {
     },
 }
 
-
+_FIRST = "overview"
 _TITLES = {name: title for pages in PAGES.values() for name, title in pages.items()}
 
 
 def _page(name: str) -> st.Page:
     draw = import_module(f"pages.{name}").page
-    return st.Page(draw, title=say(_TITLES[name]), url_path=name, default=name == "overview")
+    return st.Page(draw, title=say(_TITLES[name]), url_path=name, default=name == _FIRST)
 
 
 def current_page() -> st.Page:
@@ -42,9 +43,13 @@ def current_page() -> st.Page:
     return st.navigation(list(map(_page, _TITLES)), position="hidden")
 
 
-def page_link(name: str, label: str | None = None, **look: Any) -> None:
-    """Draw a link to a page."""
-    st.page_link(_page(name), label=label, **look)
+def _address(name: str) -> str:
+    return f"{'./' if name == _FIRST else name}?{carried_query()}".rstrip("?")
+
+
+def page_links(labels: Mapping[str, str]) -> None:
+    """Draw links to pages, by the pages' names."""
+    st.html(str(macros().onward({_address(name): label for name, label in labels.items()})))
 
 
 def switch_page(name: str) -> None:
@@ -53,10 +58,9 @@ def switch_page(name: str) -> None:
 
 
 def menu() -> None:
-    """Draw the links to all pages."""
-    with st.container(key="navigation"):
-        for section, pages in PAGES.items():
-            if section:
-                st.html(small_print(section))
-            for name in pages:
-                page_link(name, width="stretch")
+    """Draw the links to all pages. As Streamlit's own links they would cost a quarter of a page."""
+    sections = {
+        section: {_address(name): title for name, title in pages.items()}
+        for section, pages in PAGES.items()
+    }
+    st.html(str(macros().menu(sections, _address(session().page or _FIRST))))

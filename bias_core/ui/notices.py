@@ -11,6 +11,7 @@ from bias_core.base.messages import Message, reader_language, say, tr
 from bias_core.base.waiting import giving_up
 from bias_core.embeddings.encoders.encoder import reporting
 from bias_core.embeddings.formats.stream import Progress
+from bias_core.present.panels import listed, macros, small_print
 from bias_core.ui.streamlit_internals import stop_if_outdated
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -27,18 +28,18 @@ def literal(text: str) -> str:
 
 def paragraph(text: str, *, lead: str = "") -> None:
     """Show a paragraph, which may open with a bold `lead`."""
-    st.markdown(f"**{literal(lead)}** {literal(text)}" if lead else literal(text))
+    st.html(str(macros().paragraph(text, lead)))
 
 
 def bullets(sentences: Iterable[str]) -> None:
     """Show sentences as a list."""
-    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences))
+    st.html(listed(sentences))
 
 
 def footnote(*sentences: str) -> None:
     """Show small print, if there is any."""
-    if told := [literal(sentence) for sentence in sentences if sentence]:
-        st.caption(" ".join(told))
+    if note := small_print(*sentences):
+        st.html(note)
     else:
         st.empty()  # If an element came and went, all below it would be built anew.
 
@@ -92,7 +93,7 @@ def showing_errors() -> Iterator[None]:
     except MissingDownload as error:
         from bias_core.ui.fetching import download_controls  # It builds on this module.
 
-        st.markdown(tr("This needs public data that has not been downloaded yet."))
+        paragraph(tr("This needs public data that has not been downloaded yet."))
         download_controls(error.item, "missing")
     except (InputError, OSError) as error:
         show_error(as_input_error(error).message)

@@ -20,6 +20,7 @@ from bias_core.ui.streamlit_internals import moved_in_history, session_id
 
 PAGE_BOUND = dict.fromkeys(("tab", "card", "card_in"))
 """The parts of a view that end when its page is left."""
+_BY_LINK = "by-link"  # assets/address.js follows a link as if by Forward, and marks it with this.
 
 
 @dataclass
@@ -102,8 +103,9 @@ def change_view(changes: Mapping[str, Any], *, whole_page: bool = False) -> None
 def arrive() -> None:
     """Begin a full run. On arrival, Back and Forward, the address says what to look at."""
     own, given = session(), st.query_params
-    if not own.arrivals or moved_in_history():
-        own.view = View().changed({name: ",".join(given.get_all(name)) for name in given})
+    if not own.arrivals or (moved_in_history() and _BY_LINK not in given):
+        named = {name: ",".join(given.get_all(name)) for name in given}
+        own.view = View().changed(named | {_BY_LINK: None})
         own.arrivals, own.page = own.arrivals + 1, None
     own.whole_page_stale, own.debiaser = False, None
 
@@ -132,11 +134,17 @@ def component(name: str) -> Any:
     return st.components.v2.component(name, **_sources(name))
 
 
+def carried_query() -> str:
+    """Return what a link to another page keeps of the view."""
+    return view().changed(PAGE_BOUND).query()
+
+
 def write_address(part: str) -> None:
     """Put the view into the address. st.query_params would make each write a step for Back."""
     own = session()
     counts = {"session": session_id(), "arrivals": own.arrivals, "steps": own.steps}
-    data = {"query": own.view.query(), "page": own.page, "language": reader_language(), **counts}
+    queries = {"query": own.view.query(), "carried": carried_query()}
+    data = {"page": own.page, "language": reader_language(), **queries, **counts}
     component("address")(key=f"address-{part}", data=data)
 
 

@@ -16,11 +16,11 @@ from bias_core.base.messages import (
     tr,
 )
 from bias_core.lexicon.detection import UnknownLanguage
-from bias_core.lexicon.language import Feature, languages
+from bias_core.lexicon.language import Feature, Language, languages
 from bias_core.results.explore.placement import lacking_terms
 from bias_core.results.story import CAVEAT
 from bias_core.study import OWN_SEED, Study
-from bias_core.ui.controls import select, to_view
+from bias_core.ui.controls import expander, select, to_view
 from bias_core.ui.navigation import menu
 from bias_core.ui.notices import footnote
 from bias_core.ui.projects import open_id, own_lists, project
@@ -43,6 +43,13 @@ _SEEDS = {
 
 def _select(label: str, name: str, options: Mapping[str, str]) -> None:
     select(label, name, options, view().get(name), to_view(name))
+
+
+def _choose_partner(language: Language, embeddings: Mapping[str, str]) -> None:
+    seeds = {k: v for k, v in _SEEDS.items() if k != "dictionary" or language.has("dictionaries")}
+    own = {OWN_SEED: Message("your dictionary")} if own_lists(language).dictionary else {}
+    _select(tr("English embedding"), "english", embeddings)
+    _select(tr("Start the alignment from"), "seed", seeds | own)
 
 
 def _study(about: Container) -> Study:
@@ -68,19 +75,9 @@ def _study(about: Container) -> Study:
             )
     facts = about.container()
     if language.has(Feature.TRANSLATIONS) and not embedding_named(name).encode:
-        own = {OWN_SEED: Message("your dictionary")} if own_lists(language).dictionary else {}
-        with about.expander(tr("English partner")):
-            _select(tr("English embedding"), "english", labels)
-            _select(
-                tr("Start the alignment from"),
-                "seed",
-                {
-                    k: v
-                    for k, v in _SEEDS.items()
-                    if k != "dictionary" or language.has("dictionaries")
-                }
-                | own,
-            )
+        with about, (partner := expander(Message("English partner"), "partner")):
+            if partner.open:
+                _choose_partner(language, labels)
     with facts:
         _describe(study := study_named(name))
     return study

@@ -3,12 +3,14 @@
 import streamlit as st
 from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator as Container
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 __all__ = [
     "Container",
     "UploadedFile",
+    "ends_a_run",
     "is_connected",
     "moved_in_history",
     "release",
@@ -32,6 +34,15 @@ def moved_in_history() -> bool:
     """Whether Back or Forward started this run."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def ends_a_run(frame: bytes) -> bool:
+    """Whether a frame on its way to the browser says that no script is running."""
+    sent = ForwardMsg.FromString(frame)
+    return (
+        sent.HasField("session_status_changed")
+        and not sent.session_status_changed.script_is_running
+    )
 
 
 def stop_if_outdated() -> None:

@@ -8,11 +8,11 @@ from bias_core.base.messages import tr
 from bias_core.debias import DEFAULT_METHOD, Debiaser, prepare
 from bias_core.embeddings.store.samples import sample_names
 from bias_core.present.brief import attributes, brief_frame
-from bias_core.present.panels import listed, macros
+from bias_core.present.panels import macros
 from bias_core.results import brief
 from bias_core.ui.controls import expander, fragment
-from bias_core.ui.navigation import page_link, switch_page
-from bias_core.ui.notices import footnote, paragraph, showing_errors, spinner, waiting_for
+from bias_core.ui.navigation import page_links, switch_page
+from bias_core.ui.notices import bullets, footnote, paragraph, showing_errors, spinner, waiting_for
 from bias_core.ui.projects import own_lists
 from bias_core.ui.session import session, view
 from bias_core.ui.slider import Live, following_the_slider, on_release, strength_slider
@@ -24,7 +24,7 @@ def _three_parts(debiaser: Debiaser, live: Live) -> None:
     origins, costs, remains = st.columns(3, gap="large")
     with origins, showing_errors():
         st.subheader(tr("Where it comes from"), anchor=False)
-        st.html(listed(brief.origins(debiaser.study)))
+        bullets(brief.origins(debiaser.study))
     with costs:
         st.subheader(tr("What the fix changes and costs"), anchor=False)
         paragraph(
@@ -36,7 +36,7 @@ def _three_parts(debiaser: Debiaser, live: Live) -> None:
         live.panel("costs")
     with remains, spinner(tr("Looking for bias that remains")):
         st.subheader(tr("What remains after the full fix"), anchor=False)
-        st.html(listed(brief.remains(debiaser, 1)))
+        bullets(brief.remains(debiaser, 1))
 
 
 def _findings(debiaser: Debiaser) -> None:
@@ -52,10 +52,8 @@ def _findings(debiaser: Debiaser) -> None:
         footnote(tr("Every method here is made for gender alone."))
     _three_parts(debiaser, live)
     st.subheader(tr("What to do next"), anchor=False)
-    st.html(listed(brief.next_steps(study)))
-    with st.container(horizontal=True):
-        page_link("search", tr("Test your own profiles"), icon=":material/arrow_forward:")
-        page_link("report", tr("Write a report"), icon=":material/arrow_forward:")
+    bullets(brief.next_steps(study))
+    page_links({"search": tr("Test your own profiles"), "report": tr("Write a report")})
     with (
         evidence := expander(
             tr("The evidence, search by search"),

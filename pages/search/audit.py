@@ -12,22 +12,23 @@ from bias_core.lexicon.twins import QUERY_KINDS
 from bias_core.lexicon.word_lists import GENDER
 from bias_core.present.comparisons import headlines, result_list
 from bias_core.present.frames import Frame
-from bias_core.present.panels import listed, small_print
+from bias_core.present.panels import listed, records_table, short_table, small_print
 from bias_core.results.explore.search import results_of
 from bias_core.results.other_system import MAX_ANSWER_BYTES, exchange
 from bias_core.results.search_audit import OwnSearch, SearchAudit, audit_search, search_test_of
+from bias_core.results.sheets import Records
 from bias_core.results.table import ORIGINAL, marked
 from bias_core.study import Study
 from bias_core.ui.controls import choice, text_box
-from bias_core.ui.display import show_paper, show_table, show_table_downloads
+from bias_core.ui.display import offer_records, show_paper, show_table_downloads
 from bias_core.ui.downloads import download_link
 from bias_core.ui.list_boxes import uploader
 from bias_core.ui.method_controls import debias_controls
 from bias_core.ui.notices import encoding_progress, footnote, paragraph
 from bias_core.ui.projects import own_lists, project
-from bias_core.ui.slider import Live, following_the_slider, on_release
+from bias_core.ui.slider import Live, following_the_slider
 
-_WORST = 200
+_SHOWN, _WORST = 10, 200
 
 
 def _chosen_texts(study: Study) -> OwnSearch:
@@ -45,42 +46,36 @@ def _chosen_texts(study: Study) -> OwnSearch:
     return own
 
 
-def _tables(found: SearchAudit, names: Mapping[str, str]) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader(tr("The worst queries"), anchor=False)
-        records = [
-            {tr("Query"): one["query"]}
-            | {names[label]: lead for label, lead in one["lead"].items()}
-            for one in found.queries()
-        ]
-        show_table(
-            records,
-            "queries",
-            tr("The lead of {group} in each query", group=found.sides[0]),
-            rows=8,
-        )
-        footnote(
-            tr(
-                "In standard deviations. Above 0 lead {first}, below it {second}.",
-                first=found.sides[0],
-                second=found.sides[1],
-            )
-        )
-    if kinds := found.kinds():
-        with right:
-            st.subheader(tr("Kinds of query"), anchor=False)
-            records = [
-                {
-                    tr("Kind"): QUERY_KINDS.get(one["kind"], one["kind"]),
-                    tr("When"): names[one["method"]],
-                    tr("Gap"): one["gap"],
-                    tr("95% from"): one["low"],
-                    tr("to"): one["high"],
-                }
-                for one in sorted(kinds, key=lambda one: one["kind"])
-            ]
-            show_table(records, "kinds", tr("The gap for each kind of query"), rows=8)
+def _records(found: SearchAudit, names: Mapping[str, str]) -> dict[str, Records]:
+    queries = [
+        {tr("Query"): one["query"]} | {names[label]: lead for label, lead in one["lead"].items()}
+        for one in found.queries()
+    ]
+    kinds = [
+        {
+            tr("Kind"): QUERY_KINDS.get(one["kind"], one["kind"]),
+            tr("When"): names[one["method"]],
+            tr("Gap"): one["gap"],
+            tr("95% from"): one["low"],
+            tr("to"): one["high"],
+        }
+        for one in sorted(found.kinds(), key=lambda one: one["kind"])
+    ]
+    return {"queries": queries, "kinds": kinds}
+
+
+def _tables(found: SearchAudit, names: Mapping[str, str]) -> dict[str, str]:
+    (first, second), records = found.sides, _records(found, names)
+    about = tr("The lead of {group} in each query", group=first)
+    scale = tr(
+        "In standard deviations. Above 0 lead {first}, below it {second}.",
+        first=first,
+        second=second,
+    )
+    tables = {"queries": short_table(records["queries"], about, _SHOWN) + small_print(scale)}
+    if records["kinds"]:
+        tables["kinds"] = records_table(records["kinds"], tr("The gap for each kind of query"))
+    return tables
 
 
 def _listed_query(found: SearchAudit) -> str:
@@ -104,6 +99,7 @@ def _frame(found: SearchAudit, names: Mapping[str, str], query: str) -> Frame:
     }
     return Frame(
         {"verdict": listed(verdicts) + figures + notes}
+        | _tables(found, names)
         | {f"list-{n}": html for n, html in enumerate(lists.values())}
     )
 
@@ -115,9 +111,7 @@ def _show(
     *inputs: object,
 ) -> None:
     """Draw an audit. With `audit`, which gives it at any strength, it follows the slider."""
-    verdict = st.container()
-    with on_release():
-        _tables(found, names)
+    verdict, columns = st.container(), st.columns(2, gap="large")
     query = _listed_query(found)
     if audit:
         live = following_the_slider(
@@ -128,6 +122,15 @@ def _show(
     with verdict:
         live.panel("verdict")
         show_table_downloads(found.table, "search-audit")
+    titles = tr("The worst queries"), tr("Kinds of query")
+    for column, title, (name, records) in zip(
+        columns, titles, _records(found, names).items(), strict=True
+    ):
+        if records:
+            with column:
+                st.subheader(title, anchor=False)
+                live.panel(name)
+                offer_records(records, name)
     for n, column in enumerate(st.columns(len(names), gap="large") if query else ()):
         with column:
             live.panel(f"list-{n}")

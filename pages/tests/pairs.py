@@ -16,7 +16,7 @@ from bias_core.metrics.pairs import PairResult, own_pair_test
 from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.figure import gender_title
 from bias_core.present.frames import Frame
-from bias_core.present.panels import Card, cards, interval_note, listed, small_print
+from bias_core.present.panels import Card, cards, interval_note, listed, short_table, small_print
 from bias_core.results.explore.anchors import association_anchors
 from bias_core.results.explore.movement import ASSOCIATION, MOST_LINES, Dot, left_out_note
 from bias_core.results.sheets import Records
@@ -27,7 +27,7 @@ from bias_core.ui.display import show_paper
 from bias_core.ui.list_boxes import list_box, pair_lines, uploader
 from bias_core.ui.notices import footnote, paragraph, show_error
 from bias_core.ui.projects import edit_lists, own_lists
-from pages.tests.tested import short_table, show_test, tested_embedding
+from pages.tests.tested import show_test, tested_embedding
 
 _EXAMPLE_PAIRS = 12
 
@@ -104,7 +104,7 @@ def _pair_frame(pairs: tuple[Pair, ...], study: Study, tested: Embedding, end: E
         "figures": coverage
         + _pair_figures(result, is_fitted(tested, found.words, result.attributes.words)),
         "table": left_out
-        + short_table(_pair_records(result, pairs), tr("Each pair's contribution")),
+        + short_table(_pair_records(result, pairs), tr("Each pair's contribution"), MOST_LINES),
     }
     return Frame(panels, {"pair-test": chart})
 

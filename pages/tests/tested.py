@@ -5,8 +5,6 @@ from collections.abc import Callable
 from bias_core.base.messages import tr
 from bias_core.embeddings.embedding import Embedding
 from bias_core.present.frames import Frame
-from bias_core.present.panels import records_table, small_print
-from bias_core.results.explore.movement import MOST_LINES
 from bias_core.results.sheets import Records
 from bias_core.study import Study
 from bias_core.ui.controls import toggle
@@ -34,11 +32,3 @@ def show_test(live: Live, records: Records, name: str) -> None:
     live.chart(name)
     live.panel("table")
     offer_records(records, name)
-
-
-def short_table(records: Records, description: str) -> str:
-    """Write as many records as a chart has lines."""
-    more = tr("The download has all {count:,} rows.", count=len(records)) * (
-        len(records) > MOST_LINES
-    )
-    return records_table(records[:MOST_LINES], description) + small_print(more)

@@ -18,7 +18,7 @@ from bias_core.metrics import is_fitted
 from bias_core.metrics.weat import NO_SPREAD, WeatResult, ready_tests, run_weat
 from bias_core.present.charts.dots import dot_chart
 from bias_core.present.frames import Frame
-from bias_core.present.panels import Card, cards, interval_note, listed, small_print
+from bias_core.present.panels import Card, cards, interval_note, listed, short_table, small_print
 from bias_core.results.explore.movement import MOST_LINES, Dot, left_out_note
 from bias_core.results.sheets import Records
 from bias_core.results.table import FITTED_NOTE, RUNS_NOTE, marked, show_p
@@ -29,7 +29,7 @@ from bias_core.ui.display import show_paper
 from bias_core.ui.list_boxes import list_box, uploader
 from bias_core.ui.notices import footnote, paragraph
 from bias_core.ui.projects import edit_lists, own_lists
-from pages.tests.tested import short_table, show_test, tested_embedding
+from pages.tests.tested import show_test, tested_embedding
 
 _SIDES = {
     "x": Message("X: first targets"),
@@ -112,7 +112,8 @@ def _weat_frame(
     )
     panels = {
         "figures": coverage + _weat_figures(result, is_fitted(tested, result.words, result.terms)),
-        "table": left_out + short_table(_weat_records(result), tr("Each word's contribution")),
+        "table": left_out
+        + short_table(_weat_records(result), tr("Each word's contribution"), MOST_LINES),
     }
     return Frame(panels, {"weat": chart})
 

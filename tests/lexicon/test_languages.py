@@ -52,7 +52,7 @@ def test_methods_and_metrics_are_offered_by_what_they_need(two_genders):
 @pytest.mark.parametrize(("page", "tab"), [view for view in TABS if view[0] != "embeddings"])
 def test_every_view_works_with_two_genders(two_genders, page, tab):
     app = visit(page, tab=tab, embedding=two_genders, methods_zz="balance")
-    assert any("Zett" in part.value for part in app.sidebar.caption)
+    assert any("Zett" in part.proto.body for part in app.sidebar.get("html"))
     assert not [error.value for error in app.error]
 
 

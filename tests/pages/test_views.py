@@ -146,7 +146,7 @@ def test_changed_lists_change_the_axes_and_refused_ones_change_nothing():
 
 def test_the_overview_counts_all_queries_and_lists_ties_as_ties():
     app = visit("overview", embedding="en", query="Nurse, xqzzy (caring)")
-    text = " ".join(part.value for part in (*app.markdown, *app.caption)).replace("\\", "")
+    text = panels(app).text
     assert "women ahead: 0; with men ahead: 0; about level: 176" in text
     assert "Of all 240 pairs, 240 tie" in panels(app).text
     assert "xqzzy" in text
@@ -170,7 +170,7 @@ def test_own_tests_are_marked_by_what_the_method_was_fitted_on(method, marked):
 @pytest.mark.parametrize("embedding", ["de", "en"])
 def test_the_real_world_tab_shows_its_correlations(datasets, embedding):
     app = visit("axes", tab="Real world", embedding=embedding, method="hard")
-    assert sum("r \\=" in part.value for part in app.markdown) >= 1
+    assert "r =" in panels(app).text
 
 
 def test_every_unknown_word_is_named_and_in_the_table():
@@ -182,9 +182,7 @@ def test_every_unknown_word_is_named_and_in_the_table():
 
 def test_words_that_a_chart_has_no_room_for_are_named(en):
     words = en.lexicon.professions[:65]
-    captions = " ".join(
-        part.value for part in visit("debias", embedding="en", words=" ".join(words)).caption
-    )
+    captions = panels(visit("debias", embedding="en", words=" ".join(words))).text
     assert [f"“{en.vocabulary.select([word]).entries[0]}”" in captions for word in words[60:]] == [
         True
     ] * 5

@@ -55,7 +55,7 @@ def added_names() -> list[str]:
 
 def names() -> list[str]:
     """Return every name that opens: the samples, then the user's embeddings."""
-    return sample_names() + added_names()
+    return [*sample_names(), *added_names()]
 
 
 def name_for(file_name: str) -> str:

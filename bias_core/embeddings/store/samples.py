@@ -16,9 +16,10 @@ from bias_core.embeddings.vocabulary import Vocabulary
 SAMPLES = DATA / "samples"
 
 
-def sample_names() -> list[str]:
+@cache
+def sample_names() -> tuple[str, ...]:
     """Return the samples' names, which are also their languages."""
-    return sorted(path.stem for path in SAMPLES.glob("*.npz"))
+    return tuple(sorted(path.stem for path in SAMPLES.glob("*.npz")))
 
 
 def write_sample(
