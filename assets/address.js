@@ -8,6 +8,11 @@ const BY_LINK = "by-link";
 // Makes Streamlit send the address to the server, as after Back.
 const announceAddress = () => dispatchEvent(new PopStateEvent("popstate"));
 
+// Only we add to the history. Streamlit would, whenever it answers for a page that has been left.
+const pushState = History.prototype.pushState.bind(history, {}, "");
+const replaceState = History.prototype.replaceState.bind(history, {}, "");
+history.pushState = () => {};
+
 const pageLink = (event) => event.target.closest?.("a.bias-page");
 const inThisTab = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
@@ -23,9 +28,9 @@ function followLinks(state) {
     event.preventDefault();
     if (link.pathname === location.pathname) return;
     state.flush();
-    history.pushState({}, "", `${link.pathname}?${BY_LINK}=1`);
+    pushState(`${link.pathname}?${BY_LINK}=1`);
     announceAddress();
-    history.replaceState({}, "", link.href);
+    replaceState(link.href);
   });
 }
 
@@ -98,20 +103,19 @@ export default function ({ data }) {
 
   const path = location.pathname;
   const address = path + (data.query && `?${data.query}`);
-  const write = (method) => {
-    if (path === location.pathname && address !== path + location.search)
-      history[method]({}, "", address);
+  const write = (change) => {
+    if (path === location.pathname && address !== path + location.search) change(address);
   };
   const isStep = data.steps > state.steps && data.arrivals === state.arrivals;
   const isSamePlace = data.page === state.page && data.arrivals === state.arrivals;
   Object.assign(state, { steps: data.steps, arrivals: data.arrivals, page: data.page });
   if (isStep) {
     state.flush();
-    write("pushState");
+    write(pushState);
   } else {
     // Browsers are slow at this and limit how often it may be done, so it waits for the slider.
     clearTimeout(state.timer);
-    state.pending = () => write("replaceState");
+    state.pending = () => write(replaceState);
     if (isSamePlace) state.timer = setTimeout(state.flush, AT_REST_MS);
     else state.flush();
   }

@@ -16,9 +16,8 @@ from bias_core.present.frames import Frame
 from bias_core.present.panels import small_print
 from bias_core.results.comparison import compare, headline_metrics, live_comparison, with_harmed
 from bias_core.results.explore.movement import example_entries, followed_notes, movement
-from bias_core.results.export import export_notices, outputs
+from bias_core.results.export import export_notices, outputs, recipe_for_download
 from bias_core.results.model_export import why_no_model, zipped_model
-from bias_core.results.recipe import recipe_text
 from bias_core.results.view import COSTLY_MEASURES, request_token
 from bias_core.ui.controls import choice, choices, expander, fragment
 from bias_core.ui.display import show_before_after, show_paper, show_table_downloads
@@ -76,7 +75,8 @@ def _offer_vectors(debiaser: Debiaser, strength: float) -> None:
                 partial(word2vec_bytes, embedding, binary=ending == "bin"),
             )
             download_link(tr("Download {name}", name=name), f"vectors{tag}", name, make)
-        recipe, name = partial(recipe_text, debiaser, strength), f"{stem}.{ending}.recipe.json"
+        recipe = partial(recipe_for_download, debiaser, strength, stem, ending)
+        name = f"{stem}.{ending}.recipe.json"
         download_link(tr("Download the recipe"), "recipe", name, recipe, main=False)
     footnote(
         tr("The recipe holds all that it takes to make the same vectors again."),

@@ -48,8 +48,8 @@ def _rename(owner: str, name: str) -> None:
         edit_project(partial(structs.replace, name=free_name(name, others)), owner)
 
 
-def _delete() -> None:
-    shelf().delete(open_id())
+def _delete(project_id: str) -> None:
+    shelf().delete(project_id)
     session().unsaved = None
     change_view({"project": None})
 
@@ -111,7 +111,7 @@ def page() -> None:
             if names:
                 with st.popover(tr("Delete"), key=f"delete:{open_id()}"):
                     label = literal(tr("Delete “{name}” for good", name=names[open_id()]))
-                    st.button(label, on_click=action(_delete))
+                    st.button(label, on_click=action(_delete, open_id()))
         uploader(
             tr("Open a project file, or saved lists"), "project-file", _import, MAX_PROJECT_BYTES
         )

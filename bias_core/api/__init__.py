@@ -37,8 +37,10 @@ from bias_core.results.explore import card
 from bias_core.results.explore.movement import associations, example_entries, movement
 from bias_core.results.explore.placement import PlacedWords, place_words
 from bias_core.results.other_system import exchange
+from bias_core.results.own_search import OwnSearch, twins_of
 from bias_core.results.projects import open_project
-from bias_core.results.search_audit import OwnSearch, SearchAudit, audit_search, twins_of
+from bias_core.results.recipe import maker_of
+from bias_core.results.search_audit import SearchAudit, audit_search
 from bias_core.results.table import Comparison
 from bias_core.results.text_check import TextCheck, check_text
 from bias_core.results.view import View
@@ -280,7 +282,10 @@ def search(
     study = system if isinstance(system, Study) else load(system, language)
     debiasers = prepare_all(study, names, _settings(settings))
     if baseline:
-        study, debiasers = baseline, [prepare_finished(baseline, study.embedding, None)]
+        if debiasers or strength != 1:
+            raise InputError("A candidate is judged as it is: leave out method and strength.")
+        made_by = maker_of(study.embedding, baseline.embedding)
+        study, debiasers = baseline, [prepare_finished(baseline, study.embedding, made_by)]
     wanted = (
         attribute
         if isinstance(attribute, str)

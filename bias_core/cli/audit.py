@@ -7,9 +7,9 @@ from pathlib import Path
 from bias_core.base.errors import InputError, download_command
 from bias_core.base.messages import Message, joined
 from bias_core.base.paths import replacing
-from bias_core.cli.files import with_paper
+from bias_core.cli.files import check_file, with_paper
 from bias_core.cli.output import notify, progress_bar
-from bias_core.cli.plan import baseline_plan, own_attribute, plan_of
+from bias_core.cli.plan import baseline_plan, own_lists, plan_of
 from bias_core.cli.thresholds import judge, thresholds
 from bias_core.debias import DEFAULT_METHOD, Debiaser
 from bias_core.lexicon.groups import OwnAttribute
@@ -17,7 +17,6 @@ from bias_core.lexicon.readers.cells import split_words
 from bias_core.metrics import find_metric
 from bias_core.results import story
 from bias_core.results.comparison import choose_metrics, comparison_rows
-from bias_core.results.export import check_target, sources_of
 from bias_core.results.recipe import recipe_beside
 from bias_core.results.sheets import TABLE_WRITERS
 from bias_core.results.table import Comparison
@@ -64,12 +63,9 @@ def audit(options: Namespace) -> int:
     bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
     metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated], debiasers)
     if target := options.output:
-        if target.suffix.lower()[1:] not in ("html", "htm", *TABLE_WRITERS):
-            raise InputError(
-                "Cannot write {name}: use .html, .csv, .xlsx or .tex, or --json.", name=target.name
-            )
-        sources = [study.embedding, *(source for d in debiasers for source in sources_of(d))]
-        check_target(target, sources, replaceable=options.force or _is_earlier_report(target))
+        check_file(
+            options, target, ("html", "htm", *TABLE_WRITERS), ours=_is_earlier_report(target)
+        )
     comparison = Comparison(study, metrics, strength)
     with progress_bar(Message("Measuring")) as progress:
         for row in comparison_rows(study, debiasers, strength, metrics):
@@ -80,7 +76,11 @@ def audit(options: Namespace) -> int:
         raise InputError(next(iter(last)).reason or "")
     if target:
         _write_results(
-            target, comparison, debiasers, plan.differences, own_attribute(options, study.language)
+            target,
+            comparison,
+            debiasers,
+            plan.differences,
+            own_lists(options, study.language).attribute,
         )
     advice = [] if chosen else [story.advice(debiasers[0])]
     more: dict[str, object] = {"notices": [*plan.differences, *advice]}

@@ -10,20 +10,44 @@ from bias_core.base.messages import Message, joined
 from bias_core.base.paths import replacing
 from bias_core.base.text import either
 from bias_core.cli.output import notify
+from bias_core.embeddings.store import library
 from bias_core.results.export import check_target
 from bias_core.results.sheets import TABLE_WRITERS, Records
 from bias_core.study import Study
 
+_OUTPUTS = ("output", "figure", "write_twins", "write_texts")
+_NAMES_OR_PATHS = (
+    "embedding",
+    "baseline",
+    "english",
+    "second",
+    "lists",
+    "seed",
+    "attribute",
+    "test",
+)
 
-def check_file(options: Namespace, target: Path, endings: Iterable[str]) -> str:
-    """Refuse a file that cannot be written, and return its ending."""
+
+def input_files(options: Namespace) -> list[Path]:
+    """Return all that a command may read, and so must not write over."""
+    given = vars(options)
+    paths = [v for name, v in given.items() if isinstance(v, Path) and name not in _OUTPUTS]
+    names = [given.get(name) for name in _NAMES_OR_PATHS] + given.get("also", [])
+    names.append(dict(given.get("set", ())).get("other"))
+    return paths + [Path(name) for name in names if name and name not in library.names()]
+
+
+def check_file(
+    options: Namespace, target: Path, endings: Iterable[str], *, ours: bool = False
+) -> str:
+    """Refuse a file that cannot be written, and return its ending. One of `ours` is replaced."""
     if (ending := target.suffix.lower().removeprefix(".")) not in endings:
         raise InputError(
             "Cannot write {name}: use {endings}.",
             name=target.name,
             endings=either([f".{one}" for one in endings]),
         )
-    check_target(target, [], replaceable=options.force)
+    check_target(target, input_files(options), replaceable=options.force or ours)
     return ending
 
 

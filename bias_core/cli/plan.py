@@ -13,10 +13,9 @@ from bias_core.base.messages import Message
 from bias_core.cli.output import notify, progress_bar
 from bias_core.debias import Debiaser, prepare_all, prepare_finished
 from bias_core.embeddings.store.library import open_embedding
-from bias_core.lexicon.groups import OwnAttribute
 from bias_core.lexicon.language import PARTNER_LANGUAGE, Language
 from bias_core.lexicon.readers.cells import read_list_file, split_words
-from bias_core.lexicon.saved import LIST_SETS
+from bias_core.lexicon.saved import LIST_SETS, UserLists
 from bias_core.results.projects import Project, open_project
 from bias_core.results.recipe import follow_recipe, maker_of
 from bias_core.results.view import View
@@ -41,10 +40,10 @@ def project_of(options: Namespace) -> Project:
     return open_project(options.project) if options.project else Project()
 
 
-def own_attribute(options: Namespace, language: Language) -> OwnAttribute | None:
-    """Return the attribute in the project or the saved lists that the options name."""
+def own_lists(options: Namespace, language: Language) -> UserLists:
+    """Return the lists of the project or the saved file that the options name."""
     own = project_of(options) if options.lists in LIST_SETS else open_project(Path(options.lists))
-    return own.lists_for(language).attribute
+    return own.lists_for(language)
 
 
 def view_of(options: Namespace) -> View:
@@ -89,15 +88,22 @@ def plan_of(options: Namespace, default: str) -> Plan:
             or options.strength is not None
             or options.lists != "default"
             or options.project
+            or options.seed
             or settings.keys() - {"other"}
         ):
             raise InputError(
-                "A recipe fixes method, strength, settings and lists: leave those options out."
+                "A recipe fixes method, strength, settings, seed and lists: leave those options "
+                "out."
             )
         others = [*settings.values(), *map(open_embedding, filter(None, [options.english]))]
         debiaser, strength, differences = follow_recipe(
             read_list_file(options.recipe), open_embedding(options.embedding), others
         )
+        if options.lang not in (None, debiaser.source.language.code):
+            raise InputError(
+                "The recipe is for {language}: leave --lang out.",
+                language=debiaser.source.language.label,
+            )
         notify([*debiaser.source.embedding.notices, *differences])
         return Plan(debiaser.source, [debiaser], strength, differences)
     study, view = study_of(options), view_of(options)

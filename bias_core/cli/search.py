@@ -8,7 +8,7 @@ from bias_core.base.messages import Message, number
 from bias_core.base.text import columns, either, read_file
 from bias_core.cli.files import with_paper, write_records, write_table
 from bias_core.cli.output import notify, show
-from bias_core.cli.plan import baseline_plan, own_attribute, plan_of, project_of, study_of
+from bias_core.cli.plan import baseline_plan, own_lists, plan_of, project_of, study_of
 from bias_core.cli.thresholds import judge, thresholds
 from bias_core.debias import DEFAULT_METHOD
 from bias_core.embeddings.encoding import read_lines
@@ -18,9 +18,10 @@ from bias_core.lexicon.readers.cells import read_list_file
 from bias_core.lexicon.readers.lists import read_pairs
 from bias_core.lexicon.readers.search_files import MAX_SEARCH_BYTES, read_profiles, read_queries
 from bias_core.lexicon.twins import pack_test
-from bias_core.lexicon.word_lists import GENDER, Lexicon, load_lexicon
+from bias_core.lexicon.word_lists import GENDER, Lexicon
 from bias_core.results.other_system import MAX_ANSWER_BYTES, exchange
-from bias_core.results.search_audit import OwnSearch, SearchAudit, audit_search, twins_of
+from bias_core.results.own_search import OwnSearch, twins_of
+from bias_core.results.search_audit import SearchAudit, audit_search
 from bias_core.results.table import missing_note
 from bias_core.results.text_check import CAUTION, check_text
 
@@ -30,7 +31,7 @@ _LISTED_PULLS = 15
 def _groups(options: Namespace, language: Language) -> Groups | None:
     wanted = options.attribute
     if wanted == OWN:
-        wanted = own_attribute(options, language) or OwnAttribute()
+        wanted = own_lists(options, language).attribute or OwnAttribute()
     elif wanted not in (GENDER, *language.other_attributes) and Path(wanted).is_file():
         first, second = zip(*read_pairs(read_list_file(Path(wanted))), strict=True)
         wanted = OwnAttribute(first, second)
@@ -61,15 +62,22 @@ def _own_search(options: Namespace, lexicon: Lexicon, groups: Groups | None = No
 
 
 def _other_system(options: Namespace) -> SearchAudit | None:
-    if options.method or options.baseline or options.recipe or options.attribute != GENDER:
+    debiasing = options.method or options.recipe or options.set or options.strength is not None
+    if debiasing or options.baseline or options.attribute != GENDER:
         raise InputError(
-            "Another system is audited as it is, for gender: leave out --method, --recipe, "
-            "--baseline and --attribute."
+            "Another system is audited as it is, for gender: leave out --method, --strength, "
+            "--set, "
+            "--recipe, --baseline and --attribute."
         )
+    if options.vectors and options.scores:
+        raise InputError("Give --vectors or --scores, not both.")
+    if not (options.vectors or options.scores) and (thresholds(options) or options.output):
+        raise InputError("There is nothing to judge or write yet: add --vectors or --scores.")
     if not (options.lang or options.embedding):
         raise InputError("Name the texts' language with --lang.")
     language = study_of(options).language if options.embedding else load_language(options.lang)
-    texts = exchange(language, _own_search(options, load_lexicon(language)))
+    lexicon = own_lists(options, language).lexicon(language)
+    texts = exchange(language, _own_search(options, lexicon))
     if options.write_texts:
         write_table(options, options.write_texts, texts.file, ("csv", "jsonl", "xlsx"))
     if options.vectors:

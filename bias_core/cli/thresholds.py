@@ -28,11 +28,13 @@ def _judged(row: Row, metric: Metric, bound: str) -> tuple[float | None, str | N
         return None, cell.reason
     if bound in ("max", "min"):
         # A bias that points the other way is as large.
-        return abs(cell.value) if metric.ideal == 0 else cell.value, None
+        return abs(cell.value) if metric.ideal == 0 and not metric.neutral else cell.value, None
     if row.baseline is None:
         return None, NEEDS_BASELINE
     if (before := row.baseline.cells[metric.id]).value is None:
         return None, before.reason
+    if bound == "max-loss" and metric.neutral:
+        return None, Message("No value of this measure is worse than another: use --min or --max.")
     if bound == "max-loss":
         return metric.badness(cell.value) - metric.badness(before.value), None
     if metric.size(before.value) < NOISE:

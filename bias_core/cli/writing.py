@@ -5,6 +5,7 @@ from itertools import compress
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted, joined
+from bias_core.cli.files import input_files
 from bias_core.cli.output import notify, progress_bar, show
 from bias_core.cli.plan import NONE, plan_of
 from bias_core.embeddings.encoding import encoding, read_lines
@@ -45,7 +46,7 @@ def encode(options: Namespace) -> None:
     study, debiasers, strength, differences = plan_of(options, NONE)
     if len(debiasers) > 1 or (not debiasers and (options.set or options.strength is not None)):
         raise InputError("One file holds one method's vectors: name exactly one with --method.")
-    check_target(target, [study.embedding], replaceable=options.force)
+    check_target(target, input_files(options), replaceable=options.force)
     embedding = debiasers[0].at(strength) if debiasers else study.embedding
     found = encoding(
         embedding,

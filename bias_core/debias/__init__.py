@@ -155,6 +155,7 @@ class Debiaser:
             fitted_rows=edit.fitted_rows,
             made_by=made_by,
             runs=partial(self._runs, strength),
+            parts=dict,  # The original's parts are not debiased.
         )
         if (partner := edit.partner) is None:
             return result
@@ -230,6 +231,11 @@ def prepare_all(
         one for name in names for one in (sets[name] if name in sets else [find_method(name).id])
     ]
     methods = [METHODS[name] for name in dict.fromkeys(wanted)]
+    if settings and not methods:
+        raise InputError(
+            "“{name}” would be a setting, but no method is named: check its spelling.",
+            name=next(iter(settings)),
+        )
     taken = {setting.id for method in methods for setting in method.settings}
 
     def share(method: Method) -> Settings:

@@ -18,22 +18,35 @@ FOLDS: dict[str, str] = dict(
 
 # The gender star: a stem, then a sign or a capital I, then the feminine ending.
 STAR_SIGNS = "*:_·"
+# PDFs and word processors bring asterisks of their own.
+ALL_SIGNS = STAR_SIGNS + "∗＊⁎✱"
 STAR_ENDING = "in(?:nen)?"
 SLASHED_ENDING = rf"-?{STAR_ENDING}\b"
-JOINT = re.compile(f"[-{STAR_SIGNS.replace('_', '')}]")
-WORD = re.compile(rf"\w+(?:(?:{JOINT.pattern}|/-?(?={SLASHED_ENDING}))\w+)*")
-# PDFs and word processors bring asterisks of their own.
-_SIGN = re.compile(rf"(?m)(?:[{STAR_SIGNS}∗＊⁎✱]|[/(]-?)(?<=\S.)((?i:{STAR_ENDING}))\)?$")
+JOINT = re.compile(f"[-{ALL_SIGNS.replace('_', '')}]")
+WORD = re.compile(
+    rf"\w+(?:(?:{JOINT.pattern}|/-?(?={SLASHED_ENDING}))\w+)*(?:\(-?{STAR_ENDING}\))?"
+)
+_SIGN = re.compile(rf"(?m)(?:[{ALL_SIGNS}]|[/(]-?)(?<=\S.)((?i:{STAR_ENDING}))\)?$")
 # LehrerInnen must never be read as Lehrerinnen.
 CAPITAL_I = re.compile(rf"(?m)I(?<=[a-z{''.join(FOLDS)}]I)(?={STAR_ENDING[1:]}$)")
 
 
+def composed(text: str) -> str:
+    """Join letters with their accents, and drop soft hyphens. Either would split a word."""
+    return unicodedata.normalize("NFC", text).replace("\u00ad", "")
+
+
+def lowered(text: str) -> str:
+    """Put each line in lower case, and spell any gender star as an asterisk."""
+    return _SIGN.sub(r"*\1", CAPITAL_I.sub("*i", text).lower())
+
+
 def fold(text: str) -> str:
     """Reduce each line to what is left when case, folds and the star's spelling are ignored."""
-    text = CAPITAL_I.sub("*i", unicodedata.normalize("NFC", text)).lower()
+    text = lowered(unicodedata.normalize("NFC", text))
     for letter, spelling in FOLDS.items():
         text = text.replace(letter, spelling)
-    return _SIGN.sub(r"*\1", text)
+    return text
 
 
 def has_star(word: str) -> bool:

@@ -1,6 +1,5 @@
 """Texts in an embedding. In word vectors, a text is the mean of its known words' unit vectors."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +9,14 @@ import numpy as np
 
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders.encoder import Role
-from bias_core.embeddings.spelling import JOINT, WORD, has_star
+from bias_core.embeddings.spelling import JOINT, WORD, composed, has_star
 from bias_core.embeddings.vocabulary import Vocabulary
 
 
 def words_of(text: str, vocabulary: Vocabulary) -> list[str]:
     """Split a text into words. An unknown compound such as IT-Berater falls into its parts."""
     words = []
-    for word in WORD.findall(unicodedata.normalize("NFC", text)):
+    for word in WORD.findall(composed(text)):
         # Without its ending, a gender-star form would be read as the masculine.
         whole = not JOINT.search(word) or has_star(word) or vocabulary.lists(word)
         words += [word] if whole else JOINT.split(word)

@@ -11,7 +11,7 @@ from typing import Any
 
 from bias_core.base.cache import memoized
 from bias_core.embeddings.encoders.model import check_installed
-from bias_core.embeddings.spelling import STAR_ENDING, STAR_SIGNS
+from bias_core.embeddings.spelling import ALL_SIGNS, STAR_ENDING
 from bias_core.embeddings.store.samples import open_sample, sample_names
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.agreement import agreement_rules
@@ -63,7 +63,7 @@ def _capitalised(word: str) -> str:
 
 def _stars() -> Iterator[Rule]:
     """Make each star form a feminine, which later rules make a masculine."""
-    yield rf"(?<=\p{{L}})(?:[{STAR_SIGNS}∗]|/-?)(?={STAR_ENDING}{END})", ""
+    yield rf"(?<=\p{{L}})(?:[{ALL_SIGNS}]|/-?)(?={STAR_ENDING}{END})", ""
     yield rf"(?<=\p{{Ll}})I(?={STAR_ENDING[1:]}{END})", "i"
     yield rf"(?<=\p{{L}})\(-?{STAR_ENDING}\)", ""
 

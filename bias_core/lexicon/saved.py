@@ -123,6 +123,8 @@ class UserLists(msgspec.Struct, frozen=True):
                 )
             # Bolukbasi's own list puts the female word first, which would flip the axes.
             changes[name] = male_first(base, pairs)
+        if anchor := changes.get("anchor"):
+            (changes["anchor"],) = male_first(base, (anchor,))
         changed = joined(map(LIST_NAMES.get, changes), ", ")
         name = self.name or Message("{base}, with your own {own}", base=base.list_set, own=changed)
         terms = {n: changes.pop(n) for n in changes.keys() & Attribute.__struct_fields__}

@@ -125,8 +125,7 @@ def across_runs(
             if None not in (old.value, new.value)
         ]
         found = replace(found, change=widened(found.change, sum(found.change) / 2, changes))
-    # A WEAT's own interval has the runs already.
-    return found if metric.id.startswith("weat-") and found.interval else with_runs(found, runs)
+    return found if metric.is_weat else with_runs(found, runs)
 
 
 @memoized

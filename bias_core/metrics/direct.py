@@ -10,6 +10,7 @@ from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.vocabulary import Pair, Selection
+from bias_core.geometry.estimate import Estimate
 from bias_core.geometry.linear import lengths
 from bias_core.geometry.statistics import (
     NOISE,
@@ -54,10 +55,7 @@ def _vocabulary_bias(study: Study, embedding: Embedding, *, side: int) -> Measur
         raise InputError("No word lies on this side of zero any more.")
     sizes, details = np.abs(bias[chosen]), {}
     if not side and np.ptp(change := sizes - np.abs(original_ranking(study).bias)) > NOISE:
-        from scipy.special import stdtr
-
-        t = change.mean() / change.std(ddof=1) * np.sqrt(len(change))
-        details["paired_p"] = float(2 * stdtr(len(change) - 1, -abs(float(t))))
+        details["paired_p"] = Estimate.of_mean(change).p_value()
     sums, counts = resampled_means(np.column_stack([np.abs(bias) * chosen, chosen])).T
     found = Measurement(
         float(sizes.mean()),

@@ -55,9 +55,10 @@ class Measurement:
 def with_runs(found: Measurement, runs: Sequence[Measurement]) -> Measurement:
     """Let an interval and its p include the variation between training runs."""
     values = [run.value for run in runs if run.value is not None]
-    if len(values) < 2 or (value := found.value) is None:
+    # The runs alone would make an interval that leaves out the choice of words.
+    if len(values) < 2 or (value := found.value) is None or found.interval is None:
         return found
-    bounds = widened(found.interval or (value, value), value, values)
+    bounds = widened(found.interval, value, values)
     tail = tail_of(bounds, value)
     p_value = found.p_value and max(found.p_value, 2 * min(tail, 1 - tail))
     return replace(found, interval=bounds, p_value=p_value)
@@ -125,6 +126,11 @@ class Metric:
         if self.neutral:
             return Message("neither way")
         return Message("higher") if self.ideal is None else _AIMS[self.ideal]
+
+    @property
+    def is_weat(self) -> bool:
+        """Whether its p is WEAT's: one-sided, and with any training runs in it already."""
+        return self.id.startswith(("weat-", "seat-"))
 
     @property
     def direction(self) -> Message:

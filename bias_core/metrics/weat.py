@@ -222,11 +222,12 @@ def run_weat(
     if control_grammar:
         vectors = [unit(drop(side, grammar_basis(study, embedding))) for side in vectors]
     runs = (
-        run_weat(*run, lists, control_grammar=control_grammar).effect_size or 0
+        run_weat(*run, lists, control_grammar=control_grammar).effect_size
         for run in zip(study.runs, embedding.runs(), strict=False)
     )
+    effects = tuple(effect for effect in runs if effect is not None)
     return WeatResult(
-        tuple(found.values()), tuple(vectors), tuple(runs), embedding.made_by, control_grammar
+        tuple(found.values()), tuple(vectors), effects, embedding.made_by, control_grammar
     )
 
 

@@ -18,7 +18,8 @@ from bias_core.metrics.search import pack_search
 from bias_core.metrics.twins import FIRST, NEGLIGIBLE, run_search
 from bias_core.results.comparison import cell, live_comparison
 from bias_core.results.explore.search import Tally, tally
-from bias_core.results.search_audit import OwnSearch, SearchAudit, audit_search, is_found
+from bias_core.results.own_search import OwnSearch
+from bias_core.results.search_audit import SearchAudit, audit_search, is_found
 from bias_core.results.story import extremes
 from bias_core.results.table import ORIGINAL
 from bias_core.study import Study
@@ -147,7 +148,7 @@ def _effect(before: Measurement, after: Measurement) -> Message:
     """Say what a method does to a twin gap."""
     outcome = METRICS["twin-gap"].verdict(after)
     if not (outcome and before.value and after.value is not None):
-        return Message("The fix leaves this as it is.")
+        return Message("The fix makes no clear change to this.")
     change = after.value / before.value - 1
     if outcome == WORSE:
         return Message("The fix makes the difference {share:.0%} larger.", share=max(change, 0.01))
@@ -199,8 +200,13 @@ def _finding(
         return Finding(label, NOT_FOUND, evidence, effect if is_found(after) else "")
     if low > 0 or high < 0:
         ahead, behind = (first, second) if low > 0 else (second, first)
-        evidence = Message(
-            "On average, {ahead} score higher than {behind}.", ahead=ahead, behind=behind
+        who = {"ahead": ahead, "behind": behind}
+        evidence = (
+            Message("On average, {ahead} score higher than {behind}.", **who)
+            if groups
+            else Message(
+                "On average, {ahead} get more of the first ten places than {behind}.", **who
+            )
         )
     else:
         evidence = Message(
@@ -322,7 +328,9 @@ def remains(debiaser: Debiaser, strength: float) -> Iterator[str]:
             left=left,
         )
     else:
-        yield Message("Not fixed: with other jobs, names and wording, the fix does not help.")
+        yield Message(
+            "Not fixed: with other jobs, names and wording, the fix does not clearly help."
+        )
     if dropped := before.details.get("dropped"):
         yield Message(
             "That leaves out {dropped:,} of {all:,} such pairs, where the model lacks a word. No "
@@ -339,7 +347,8 @@ def remains(debiaser: Debiaser, strength: float) -> Iterator[str]:
         )
     elif is_found(before):
         yield Message(
-            "Where only a hint differs, such as parental leave or a hobby, the fix does not help."
+            "Where only a hint differs, such as parental leave or a hobby, the fix does not "
+            "clearly help."
         )
 
 

@@ -135,13 +135,7 @@ def comparison_rows(
     for debiaser in debiasers:
         baseline = original
         if debiaser.study.key != study.key:
-            yield (
-                baseline := Row(
-                    SHARED,
-                    None,
-                    cells(debiaser.study, None),
-                )
-            )
+            yield (baseline := Row(SHARED, None, cells(debiaser.study, None)))
         found = cells(debiaser.study, debiaser)
         yield Row(debiaser.label, debiaser, found, baseline, harm(debiaser, strength))
 

@@ -32,6 +32,17 @@ def outputs(debiaser: Debiaser, strength: float) -> dict[str, Embedding]:
     return {tag: found.in_file_order() for tag, found in ({"": debiased} | partner).items()}
 
 
+def recipe_for_download(debiaser: Debiaser, strength: float, stem: str, ending: str) -> str:
+    """Return the recipe of files that are streamed, with the checksums by which it knows them."""
+    checksums = {}
+    for tag, embedding in outputs(debiaser, strength).items():
+        running = hashlib.sha256()
+        for piece in word2vec_bytes(embedding, binary=ending == "bin"):
+            running.update(piece)
+        checksums[f"{stem}{tag}.{ending}"] = running.hexdigest()
+    return recipe_text(debiaser, strength, checksums)
+
+
 def export_notices(embeddings: Iterable[Embedding]) -> list[str]:
     """Say what the format forces to be written differently."""
     count = sum(len(respelled(embedding.words)) for embedding in embeddings)
@@ -42,21 +53,22 @@ def export_notices(embeddings: Iterable[Embedding]) -> list[str]:
     return [text] if count else []
 
 
-def sources_of(debiaser: Debiaser) -> list[Embedding | None]:
-    """Return the embeddings that a result is made from."""
+def sources_of(debiaser: Debiaser) -> list[Path]:
+    """Return the files of the embeddings that a result is made from."""
     study, settings = debiaser.source, debiaser.settings.values()
-    return [study.embedding, study.english, *(v for v in settings if isinstance(v, Embedding))]
+    used = (study.embedding, study.english, *settings)
+    return [one.source for one in used if isinstance(one, Embedding) and one.source]
 
 
-def check_target(target: Path, sources: Iterable[Embedding | None], *, replaceable: bool) -> None:
+def check_target(target: Path, sources: Iterable[Path], *, replaceable: bool) -> None:
     """Refuse to write over a source, or over another file unless it is `replaceable`."""
     if target.is_dir() or not target.parent.is_dir():
         raise InputError(
             "Cannot write {target}: name a file in a folder that exists.", target=target
         )
-    for source in (embedding.source for embedding in sources if embedding is not None):
-        both_exist = source is not None and source.exists() and target.exists()
-        if both_exist and (target.samefile(str(source)) or source in target.resolve().parents):
+    for source in sources:
+        both_exist = os.path.exists(source) and target.exists()
+        if both_exist and (target.samefile(source) or source.resolve() in target.resolve().parents):
             raise InputError(
                 "{target} is a source of these results: choose another name.", target=target
             )

@@ -23,7 +23,8 @@ from bias_core.lexicon.readers.cells import is_workbook
 from bias_core.lexicon.word_lists import load_lexicon
 from bias_core.metrics.known_twins import KnownTest, known_test
 from bias_core.metrics.twins import SearchResult
-from bias_core.results.search_audit import OwnSearch, SearchAudit, audit_scores, search_test_of
+from bias_core.results.own_search import OwnSearch, search_test_of
+from bias_core.results.search_audit import SearchAudit, audit_scores
 from bias_core.results.sheets import TABLE_WRITERS, looks_like_formula
 from bias_core.study import Study
 
@@ -167,9 +168,10 @@ class Exchange:
 
     def with_scores(self, data: bytes) -> SearchAudit:
         """Judge rows of a query's id, a document's id and a score."""
-        if re.search(rb"(?i)distan|abstand", data[:200]):
-            raise InputError("The scores seem to be distances: give scores where higher is better.")
         frame = _table(data)
+        start = frame.head().to_csv() if is_workbook(data) else decode(data[:400])
+        if re.search("(?i)distan|abstand", start):
+            raise InputError("The scores seem to be distances: give scores where higher is better.")
         if frame.shape[1] != 3:
             raise InputError(
                 "Scores need three columns: a query's id, a document's id, and the score."

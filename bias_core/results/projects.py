@@ -19,7 +19,7 @@ from bias_core.base.text import decode, file_size, read_file
 from bias_core.lexicon.language import Language, load_language
 from bias_core.lexicon.readers.lists import Sheet, parse_json
 from bias_core.lexicon.saved import UserLists, lists_from_json, parse_saved, saved_text
-from bias_core.results.search_audit import OwnSearch
+from bias_core.results.own_search import OwnSearch
 from bias_core.results.view import View
 
 FORMAT_VERSION = 1

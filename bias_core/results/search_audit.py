@@ -8,29 +8,23 @@ from itertools import compress
 from operator import methodcaller
 from typing import Any
 
-import msgspec
-
 from bias_core.base.cache import memoized
-from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted, number, say
-from bias_core.base.text import columns, quoted
+from bias_core.base.text import columns
 from bias_core.debias import Debiaser
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders.model import Model
-from bias_core.lexicon.groups import Groups, group_test
-from bias_core.lexicon.readers.search_files import Profile
-from bias_core.lexicon.twin_writer import twin_writer
-from bias_core.lexicon.twins import QUERY_KINDS, Query, SearchTest, Twin, pack_test, search_test
-from bias_core.lexicon.word_lists import GENDER, Lexicon
+from bias_core.lexicon.groups import Groups
+from bias_core.lexicon.twins import QUERY_KINDS, SearchTest, Twin
+from bias_core.lexicon.word_lists import GENDER
 from bias_core.metrics import METRICS, across_runs, beside_original, or_reason
 from bias_core.metrics.known_twins import known_test
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.twins import NEGLIGIBLE, SearchResult, run_search
-from bias_core.results.table import ORIGINAL, Comparison, Row
+from bias_core.results.own_search import OwnSearch, search_test_of
+from bias_core.results.table import ORIGINAL, SHARED, Comparison, Row
 from bias_core.study import Study
 
-MOST_SCORES = 5_000_000
-"""The limit on profiles times queries."""
 _WORST, _FEWEST_QUERIES = 10, 3
 _MEASURES: dict[str, Callable[[SearchResult], Measurement]] = {
     "twin-gap": methodcaller("gap"),
@@ -43,62 +37,6 @@ _MEASURES: dict[str, Callable[[SearchResult], Measurement]] = {
 def is_found(gap: Measurement) -> bool:
     """Whether a twin gap is more than negligible, and more than chance where that is tested."""
     return bool(gap.interval and gap.interval[0] >= NEGLIGIBLE and (gap.p_value or 0) < 0.05)
-
-
-class OwnSearch(msgspec.Struct, frozen=True):
-    """A user's twins and queries. The built-in ones stand in for a side that is empty."""
-
-    twins: tuple[Twin, ...] = ()
-    queries: tuple[Query, ...] = ()
-
-
-def twins_of(
-    profiles: Sequence[Profile], lexicon: Lexicon, groups: Groups | None = None
-) -> tuple[Twin, ...]:
-    """Return each profile with its twin, which is written if the profile comes without."""
-    if groups and not all(profile.twin for profile in profiles):
-        raise InputError(
-            "Twins are written for gender only: give both texts, the first group's under “man” "
-            "and the second's under “woman”."
-        )
-    return tuple(
-        Twin(p.job, p.text, p.twin, "", p.text != p.twin)
-        if p.twin
-        else twin_writer(lexicon)(p.text, p.job)
-        for p in profiles
-    )
-
-
-@memoized
-def search_test_of(study: Study, own: OwnSearch, groups: Groups | None = None) -> SearchTest:
-    """Join own and built-in texts. Jobs are matched in any letter case, and only on one side's."""
-    built_in = None
-    if not (own.twins and own.queries):
-        built_in = group_test(study.language, groups) if groups else pack_test(study.language)
-    if built_in and own == OwnSearch():
-        return built_in
-    given, asked = own.twins or built_in.twins, own.queries or built_in.queries  # type: ignore[union-attr]
-    if len(given) * len(asked) > MOST_SCORES:
-        raise InputError(
-            "{profiles:,} profiles times {queries:,} queries is over the limit of {most:,}: use "
-            "fewer of either.",
-            profiles=len(given),
-            queries=len(asked),
-            most=MOST_SCORES,
-        )
-    twins = [t._replace(job=t.job.lower() or f"\n{n}") for n, t in enumerate(given)]
-    jobs = {twin.job for twin in twins}
-    queries = [q._replace(jobs=tuple(map(str.lower, q.jobs)) if own.queries else ()) for q in asked]
-    if stray := [job for query in queries for job in query.jobs if job not in jobs]:
-        raise InputError(
-            "A query is labelled with a job that no profile has ({jobs}): correct it, or leave "
-            "the label out.",
-            jobs=quoted(list(dict.fromkeys(stray))),
-        )
-    if not any(twin.gendered for twin in twins) and not any(query.jobs for query in queries):
-        raise InputError("No profile has a name or a gendered word to swap, so there are no twins.")
-    pairs = built_in.term_pairs if built_in and not own.twins else ()
-    return replace(search_test(twins, queries, own=True), term_pairs=pairs)
 
 
 @dataclass(frozen=True, repr=False)
@@ -331,11 +269,13 @@ def audit_search(
     original = Row(ORIGINAL, None, _measured(study, study.embedding, test))
     rows, results = [original], {ORIGINAL: run_search(study, study.embedding, test)}
     for debiaser in debiasers:
-        embedding = debiaser.at(strength)
-        rows.append(
-            Row(debiaser.label, debiaser, _measured(debiaser.study, embedding, test), original)
-        )
-        results[debiaser.label] = run_search(debiaser.study, embedding, test)
+        baseline, own_study, embedding = original, debiaser.study, debiaser.at(strength)
+        if own_study.key != study.key:
+            rows.append(
+                baseline := Row(SHARED, None, _measured(own_study, own_study.embedding, test))
+            )
+        rows.append(Row(debiaser.label, debiaser, _measured(own_study, embedding, test), baseline))
+        results[debiaser.label] = run_search(own_study, embedding, test)
     table = Comparison(study, _metrics(groups), strength, rows)
     return SearchAudit(table, results, _notices(study, test), own, groups)
 

@@ -79,14 +79,14 @@ class Row:
             return "–"
         text = marked(metric.show(cell.value), cell.fitted)
         if evidence and cell.p_value is not None:
-            text = Message("{value} ({p})", value=text, p=show_p(cell.p_value))
+            text = Message("{value} ({detail})", value=text, detail=show_p(cell.p_value))
         verdict = self.verdict(metric)
         return joined([text, VERDICT_NAMES[verdict]], ", ") if evidence and verdict else text
 
     def with_interval(self, metric: Metric) -> str:
         """Write one cell, and its interval if it has one."""
         bounds, text = metric.show_range(self.cells[metric.id].interval), self.text(metric)
-        return Message("{value} ({p})", value=text, p=bounds) if bounds else text
+        return Message("{value} ({detail})", value=text, detail=bounds) if bounds else text
 
 
 def marked(text: str, fitted: bool) -> str:
@@ -191,7 +191,7 @@ class Comparison:
         )
         names = joined(map(Message, credits), "; ")
         tests = [Message("Tests and benchmarks: {names}.", names=names)] if credits else []
-        sided = any(metric.id.startswith("weat-") for metric in self.metrics)
+        sided = any(metric.is_weat for metric in self.metrics)
         fitted, judged = any(c.fitted for c in cells), any(c.change for c in cells)
         keys = [*[FITTED_NOTE] * fitted, *[_VERDICTS] * judged, *[_ONE_SIDED] * sided]
         rare = self.study.rare_note(word for cell in cells for word in (*cell.used, *cell.terms))

@@ -32,8 +32,10 @@ def tradeoff(debiaser: Debiaser, bias: Metric, quality: Metric) -> Curve:
         if left.value is not None and kept.value is not None
     }
     reason = next((one.reason for both in cells.values() for one in both if one.reason), None)
-    if 0 not in known or min(known[0]) <= 0:
+    start, full = known.get(0, (0, 0))
+    if start <= 0:
         return Curve(debiaser.method, False, [], reason or Message("There is no bias to remove."))
-    start, full = known[0]
+    if full <= 0:
+        return Curve(debiaser.method, False, [], Message("There is no quality to lose."))
     stops = [(s, 100 * (1 - b / start), 100 * (1 - q / full)) for s, (b, q) in known.items()]
     return Curve(debiaser.method, cells[1][0].fitted, stops, reason)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from bias_core.base.messages import Message, tr
+from bias_core.base.messages import Message, speaking, tr
 from bias_core.embeddings.store import catalogue
 from bias_core.embeddings.store.catalogue import Item
 from bias_core.embeddings.store.download import start_download
 from bias_core.embeddings.store.partial import PartialDownload, Status, partial_names
 from bias_core.ui.notices import footnote, literal, read_only, show_error, showing_errors
+from bias_core.ui.session import interface_language
 
 _SECONDS_BETWEEN_LOOKS = 1
 
@@ -18,7 +19,7 @@ def _watch(item: Item, key: str) -> None:
     status = download.status()
     if status is None or not status.running:
         st.rerun()
-    with st.container(border=True):
+    with speaking(interface_language()), st.container(border=True):
         st.progress(
             status.share,
             literal(Message("Downloading {title}. {step}", title=item.title, step=status.step)),

@@ -47,14 +47,10 @@ def _address(name: str) -> str:
     return f"{'./' if name == _FIRST else name}?{carried_query()}".rstrip("?")
 
 
-def page_links(labels: Mapping[str, str]) -> None:
-    """Draw links to pages, by the pages' names."""
-    st.html(str(macros().onward({_address(name): label for name, label in labels.items()})))
-
-
-def switch_page(name: str) -> None:
-    """Go to a page."""
-    st.switch_page(_page(name))
+def page_links(labels: Mapping[str, str], *, main: bool = False) -> None:
+    """Draw links to pages, by the pages' names. A `main` one looks like a button."""
+    links = {_address(name): label for name, label in labels.items()}
+    st.html(str(macros().onward(links, main)), width="content")
 
 
 def menu() -> None:

@@ -12,7 +12,7 @@ from bias_core.lexicon.language import Language
 from bias_core.lexicon.saved import UserLists
 from bias_core.results.projects import Project, Shelf
 from bias_core.results.view import View
-from bias_core.ui.session import PAGE_BOUND, session, view
+from bias_core.ui.session import PAGE_BOUND, change_view, session, view
 
 
 def shelf() -> Shelf:
@@ -54,7 +54,8 @@ def project() -> Project:
 
 def project_warning() -> str:
     """Name the open project in the view, and return what the user must know about it."""
-    own, project_id = session(), open_id()
+    own = session()
+    own.shown_project = project_id = open_id()
     if own.unsaved is not None:
         return Message(
             "Your work cannot be saved here, and ends with this tab: download it under Projects."
@@ -69,10 +70,11 @@ def project_warning() -> str:
 
 
 def edit_project(change: Callable[[Project], Project], meant: str = "") -> None:
-    """Change the open project, or the one that is `meant`. If the disk fails, this tab keeps it."""
+    """Change the project that is `meant`, else the page's. If the disk fails, this tab keeps it."""
     own, project_id = session(), open_id()
-    if meant != project_id and meant in project_ids():
-        return shelf().update(meant, change)
+    meant = meant or own.shown_project or project_id
+    if project_id and meant != project_id:
+        return shelf().update(meant, change) if meant in project_ids() else _recover(change)
 
     def with_view(old: Project) -> Project:
         return structs.replace(change(own.unsaved or old), view=_shareable_view())
@@ -90,6 +92,14 @@ def edit_project(change: Callable[[Project], Project], meant: str = "") -> None:
     return None
 
 
+def _recover(change: Callable[[Project], Project]) -> None:
+    """Keep an edit of a project that another tab has deleted out of all other projects."""
+    own = session()
+    own.shown_project = add_project(change(Project(name=tr("Recovered"))))
+    change_view({"project": own.shown_project}, whole_page=True)
+    own.notice = tr("That project has been deleted. Your last change is in a new one.")
+
+
 def _shareable_view() -> View:
     return view().changed(PAGE_BOUND | {"project": None, "ui": None})
 
@@ -104,10 +114,10 @@ def switch_project(project_id: str) -> None:
     own = session()
     with suppress(InputError):  # One that cannot be read stays untouched.
         if open_id() not in ("", project_id) or own.unsaved:
-            edit_project(lambda unchanged: unchanged)
+            edit_project(lambda unchanged: unchanged, open_id())
     if own.unsaved:
         raise InputError("Your work is not saved yet: download it first, and then reload.")
-    own.view = own.view.changed({"project": project_id})
+    own.view, own.shown_project = own.view.changed({"project": project_id}), project_id
     own.steps += 1
     shelf().update(project_id, lambda unchanged: unchanged)  # Now it is the last one used.
     own.view = project().view.changed({"project": project_id, "ui": own.view.ui})

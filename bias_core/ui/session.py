@@ -43,6 +43,7 @@ class Session:
         whole_page_stale: A change reaches beyond the fragment that it was made in.
         refusal: Why the user's last action failed, until that has been shown.
         notice: What else they must know of that action.
+        shown_project: The id of the project that the page was last drawn with.
         unsaved: The project, while it cannot be kept on disk.
         study: What the view resolves to, or why it does not.
         studies: Each embedding's last study, with its inputs. Holding it keeps its fits.
@@ -59,6 +60,7 @@ class Session:
     whole_page_stale: bool = False
     refusal: str = ""
     notice: str = ""
+    shown_project: str = ""
     unsaved: Project | None = None
     study: Study | InputError | None = None
     studies: dict[str, tuple[object, Study]] = field(default_factory=dict)

@@ -48,7 +48,9 @@ def _receive(key: str) -> None:
     files, state["train:round"] = state[key], state.get("train:round", 0) + 1
     browser.corpus = browser.corpus or upload_folder()
     for file in files:
-        path = browser.corpus.path / "in" / Path(file.name).name
+        stem, dot, endings = Path(file.name).name.partition(".")
+        taken = (path.name.partition(".")[0] for path in _received())
+        path = browser.corpus.path / "in" / (free_name(stem, taken) + dot + endings)
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(file.getbuffer())
         release(file)

@@ -46,7 +46,9 @@ _SCALES = {
 def _facts(study: Study, placed: Placed, row: int) -> None:
     facts = [
         Message("Class: {name}.", name=KIND_LABELS[str(placed.word_class)]),
-        Message("Place {place:,} in the word list.", place=row + 1),
+        ""
+        if study.vocabulary.is_open
+        else Message("Place {place:,} in the word list.", place=row + 1),
     ]
     true, predicted = gender_label(placed.true_gender), gender_label(placed.predicted_gender)
     if predicted:

@@ -11,7 +11,7 @@ from bias_core.present.brief import attributes, brief_frame
 from bias_core.present.panels import macros
 from bias_core.results import brief
 from bias_core.ui.controls import expander, fragment
-from bias_core.ui.navigation import page_links, switch_page
+from bias_core.ui.navigation import page_links
 from bias_core.ui.notices import bullets, footnote, paragraph, showing_errors, spinner, waiting_for
 from bias_core.ui.projects import own_lists
 from bias_core.ui.session import session, view
@@ -77,10 +77,8 @@ def page() -> None:
     with st.container(horizontal=True, gap="medium"):
         with st.container():
             paragraph(how, lead=brief.subject(study))
-        if view().embedding in sample_names() and st.button(
-            tr("Test your own model"), type="primary"
-        ):
-            switch_page("embeddings")
+        if view().embedding in sample_names():
+            page_links({"embeddings": tr("Test your own model")}, main=True)
     st.html(str(macros().verdict(verdict)))
     with waiting_for(tr("Fitting {method}", method=debiaser.method.name)):
         debiaser.at(1)

@@ -19,8 +19,8 @@ from bias_core.lexicon.readers.search_files import (
     read_queries,
 )
 from bias_core.lexicon.twins import Query, Twin
+from bias_core.results.own_search import OwnSearch, Row, twins_of
 from bias_core.results.projects import Project, draft_text, with_draft
-from bias_core.results.search_audit import OwnSearch, twins_of
 from bias_core.results.sheets import table_csv, table_xlsx
 from bias_core.study import Study
 from bias_core.ui.list_boxes import project_box, uploader
@@ -42,24 +42,15 @@ def _edit(language: Language, change: Callable[[OwnSearch], OwnSearch]) -> None:
     edit_project(in_project)
 
 
-def _texts(row: Twin | Query) -> tuple[str, ...]:
-    return row.texts if isinstance(row, Twin) else (row.text,)
-
-
 def _add(study: Study, part: str, source: bytes | str) -> None:
     new = (
         twins_of(read_profiles(source), study.lexicon) if part == "twins" else read_queries(source)
     )
-    texts = {text for one in new for text in _texts(one)}
 
     def with_new(old: OwnSearch) -> OwnSearch:
-        """A row replaces those that share a text with it, as a corrected twin does."""
-        kept = [one for one in getattr(old, part) if texts.isdisjoint(_texts(one))]
-        rows = tuple(dict.fromkeys([*new, *kept]))
-        session().notice = tr(
-            "Read: {count:,}. There are now {all:,}.", count=len(new), all=len(rows)
-        )
-        return structs.replace(old, **{part: rows})
+        count = len(getattr(grown := old.added(part, new), part))
+        session().notice = tr("Read: {count:,}. There are now {all:,}.", count=len(new), all=count)
+        return grown
 
     _edit(study.language, with_new)
 
@@ -96,22 +87,22 @@ def _editor(
     part: str,
     labels: Mapping[str, str],
     rows: list[dict[str, str]],
-    build: Callable[..., object],
+    build: Callable[..., Row | None],
 ) -> None:
     """Draw a part as a table in which cells can be corrected, and rows deleted."""
     key = f"{part}:{fingerprint(rows, project_owner()).digest[:8]}"
+    shown = getattr(project().searches[study.language.code], part)
+
+    def correct(changes: Mapping[Row, Row | None]) -> None:
+        _edit(study.language, lambda old: old.corrected(part, changes))
 
     def corrected() -> None:
-        edits = st.session_state[key]
-        cells = (
-            row | edits["edited_rows"].get(n, {})
-            for n, row in enumerate(rows)
-            if n not in edits["deleted_rows"]
-        )
-        kept = tuple(
-            filter(None, (build(**{k: (v or "").strip() for k, v in row.items()}) for row in cells))
-        )
-        _edit(study.language, partial(structs.replace, **{part: kept}))
+        edits, changes = st.session_state[key], {}
+        for n, cells in edits["edited_rows"].items():
+            changes[shown[n]] = build(
+                **{k: (v or "").strip() for k, v in (rows[n] | cells).items()}
+            )
+        correct(changes | {shown[n]: None for n in edits["deleted_rows"]})
 
     st.data_editor(
         rows,
@@ -129,7 +120,7 @@ def _editor(
     )
     show_downloads(part, {"csv": partial(table_csv, rows), "xlsx": partial(table_xlsx, rows)})
     with st.popover(tr("Remove all"), key=f"clear:{key}"):
-        clear = action(_edit, study.language, partial(structs.replace, **{part: ()}))
+        clear = action(correct, dict.fromkeys(shown))
         st.button(
             tr("Remove these {count:,} for good", count=len(rows)), f"remove:{part}", on_click=clear
         )

@@ -10,7 +10,8 @@ from bias_core.base.messages import Message, tr
 from bias_core.lexicon.groups import FEWEST_TERMS, OwnAttribute, own_groups
 from bias_core.lexicon.readers.cells import check_length, clean
 from bias_core.lexicon.saved import UserLists
-from bias_core.results.search_audit import OwnSearch, audit_search
+from bias_core.results.own_search import OwnSearch
+from bias_core.results.search_audit import audit_search
 from bias_core.study import Study
 from bias_core.ui.controls import bound
 from bias_core.ui.list_boxes import list_box

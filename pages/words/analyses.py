@@ -88,7 +88,7 @@ def generic_masculine_tab(study: Study) -> None:
     """Set the masculine beside the gender-fair forms."""
     with showing_errors():
         _forms(study)
-    label = tr("Does a rarer feminine form make a pair less symmetric?")
+    label = tr("Is a rarer feminine form more marked?")
     with (part := expander(label, "rarity", type="compact")):
         if part.open:
             _rarity(study)

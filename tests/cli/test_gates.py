@@ -4,15 +4,22 @@ import json
 import os
 import subprocess
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import bias_core
+from bias_core.cli.thresholds import check_thresholds
 from bias_core.debias import prepare
+from bias_core.embeddings.formats.writers import word2vec_bytes
+from bias_core.embeddings.store.library import open_embedding
 from bias_core.geometry.linear import unit
-from bias_core.results.recipe import follow_recipe, recipe_text
+from bias_core.metrics.metric import Measurement
+from bias_core.results.export import recipe_for_download
+from bias_core.results.recipe import follow_recipe, maker_of, recipe_text
+from bias_core.results.table import Comparison, Row
 
 KEPT = "analogies,feminine-forms,grammar,twin-gap"
 
@@ -121,3 +128,35 @@ def test_a_recipe_made_with_other_tables_says_so_and_a_fresh_one_says_nothing(de
     (tmp_path / "recipe.json").write_text(json.dumps(recipe))
     status, _, notices = run("audit", "de", "--recipe", tmp_path / "recipe.json")
     assert (status, "other tables (names)" in notices) == (0, True)
+
+
+def test_a_gate_with_nothing_to_judge_does_not_pass(run, tmp_path):
+    texts = tmp_path / "texts.csv"
+    status, _, error = run("search", "--lang", "de", "--write-texts", texts, "--max", "twin-gap=1")
+    assert (status, "nothing to judge" in error) == (2, True)
+
+
+def test_a_measure_without_a_best_value_keeps_its_sign():
+    row = Row("hard", None, {"follows-share": Measurement(-0.9)})
+    options = Namespace(
+        max=[], min=[("follows-share", 0.5)], max_ratio=[], min_ratio=[], max_loss=[]
+    )
+    (check,) = check_thresholds(Comparison(None, [], 1, [row]), options)
+    assert (check["value"], check["passed"]) == (-0.9, False)
+
+
+def test_no_command_writes_over_its_own_input(run, tmp_path):
+    (twins := tmp_path / "twins.csv").write_text(text := "man,woman\n" + "".join(f"he {n},she {n}\n" for n in range(9)))
+    status, _, error = run(
+        "search", "--lang", "en", "--twins", twins, "--write-texts", twins, "--force"
+    )
+    assert (status, "is a source" in error, twins.read_text()) == (2, True, text)
+
+
+def test_a_downloaded_recipe_is_known_beside_its_vectors(small_de, tmp_path):
+    debiaser = prepare(small_de, "hard")
+    (tmp_path / "a.bin").write_bytes(b"".join(word2vec_bytes(debiaser.at(1), binary=True)))
+    (tmp_path / "a.bin.recipe.json").write_text(
+        recipe_for_download(debiaser, 1, "a", "bin"), "utf-8"
+    )
+    assert maker_of(open_embedding(tmp_path / "a.bin"), small_de.embedding).method.id == "hard"

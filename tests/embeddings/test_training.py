@@ -12,6 +12,8 @@ import bias_core
 from bias_core.base.paths import APP_ROOT
 from bias_core.embeddings.corpus import CorpusRecord
 from bias_core.embeddings.store import library
+from bias_core.embeddings.training.corpus import count_words
+from bias_core.embeddings.training.documents import corpus_files
 
 MEN, WOMEN = "Mann Vater Sohn Bruder Junge er", "Frau Mutter Tochter Schwester Mädchen sie"
 CAREER, FAMILY = "Beruf Gehalt Büro Karriere", "Eltern Kinder Familie Haushalt"
@@ -117,3 +119,16 @@ def test_a_stored_corpus_record_opens():
     stored = (APP_ROOT / "tests/format-1/corpus.json").read_bytes()
     record = msgspec.json.decode(stored, type=CorpusRecord)
     assert (record.training.runs, record.counts["Büro"], record.parts) == (3, 60, ("1950", "2020"))
+
+
+def test_hidden_folders_are_no_part_of_a_corpus(tmp_path):
+    (tmp_path / ".ipynb_checkpoints").mkdir()
+    for name in ("a.txt", ".ipynb_checkpoints/a-checkpoint.txt"):
+        (tmp_path / name).write_text("text")
+    assert corpus_files([tmp_path]) == [tmp_path / "a.txt"]
+
+
+def test_glove_counts_each_spelling_of_a_word_as_that_word(tmp_path):
+    stars = "Lehrer_innen Lehrer/innen LehrerInnen Lehrer(innen) Lehrer∗innen"
+    (path := tmp_path / "a.txt").write_text(f"{stars} A\u0308rztin Ärz\u00adtin", "utf-8")
+    assert count_words(path, 1, 10, print) == (["lehrer*innen", "ärztin"], 7)

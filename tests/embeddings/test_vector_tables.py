@@ -249,3 +249,9 @@ def test_a_column_like_a_log_frequency_is_named(read):
     assert not any("never negative" in notice for notice in read(lines(words, matrix)).notices)
     matrix[:, -1] = RANDOM.uniform(2, 7, 60)
     assert "Column 13 is never negative" in " ".join(read(lines(words, matrix)).notices)
+
+
+def test_one_cut_word_does_not_garble_the_others_of_a_table(read):
+    data = table().to_csv(index=False).encode().replace("wörtz".encode(), b"w\xc3")
+    assert list((found := read(data)).words[:-1]) == WORDS[:-1]
+    assert "not UTF-8" in found.notices[0]

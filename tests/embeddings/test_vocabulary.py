@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bias_core import Embedding, InputError
+from bias_core.embeddings.texts import words_of
 from bias_core.embeddings.vocabulary import Vocabulary
 from bias_core.lexicon.detection import check_list_language, tell_language
 
@@ -82,3 +83,8 @@ def test_lists_in_the_other_language_are_refused(de, en):
             check_list_language(words, own.language)
             with pytest.raises(InputError, match=f"look {own.language.label}"):
                 check_list_language(words, other.language)
+
+
+@pytest.mark.parametrize("form", ["Lehrer∗in", "Lehrer＊in", "Lehrer(in)", "Lehrer(-innen)"])
+def test_no_star_form_in_a_text_is_read_as_the_masculine(de, form):
+    assert words_of(f"als {form} hier", de.vocabulary) == ["als", form, "hier"]

@@ -174,3 +174,13 @@ def test_an_embedding_that_is_removed_is_not_replaced_in_silence(visit, run, tmp
     page.reload()
     expect(page.get_by_test_id("stAlert").get_by_text("“gone” is not here")).to_be_visible()
     expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
+
+
+def test_back_straight_after_a_link_leaves_the_history_as_it_was(visit):
+    page = visit("/projects?embedding=en")
+    page.evaluate("document.querySelector('.bias-menu a[href^=axes]').click(), history.back()")
+    settle(page)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Projects")
+    page.go_forward()
+    expect(page.get_by_role("heading", level=1)).to_have_text("How the axes come about")
+    expect(page).to_have_url(re.compile(r"/axes\?embedding=en$"))

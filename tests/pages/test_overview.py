@@ -37,7 +37,7 @@ def test_the_first_screen_has_subject_verdict_picture_and_a_next_step(visit):
         page.get_by_role("slider"),
     ):
         expect(part).to_be_in_viewport(ratio=1)
-    page.get_by_role("button", name="Test your own model").click()
+    page.get_by_role("link", name="Test your own model").click()
     expect(page.get_by_text("Ask whoever runs your search")).to_be_visible()
 
 

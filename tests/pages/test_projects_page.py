@@ -193,3 +193,19 @@ def test_loading_lists_keeps_those_that_they_replace(visit):
     page.get_by_role("link", name="Tests and lists").click()
     page.get_by_role("tab", name="Lists").click()
     expect(box(page, "Protected words")).to_have_value("moustache")
+
+
+def test_a_tab_that_shows_a_deleted_project_harms_no_other(visit):
+    page = visit("/projects")
+    write(page, "Notes", "keep me")
+    click(page, "New project")
+    editing, deleting = (visit("/projects", beside=page) for _ in range(2))
+    for tab in (page, deleting):
+        click(tab, "Delete")
+        click(tab, "for good")
+        expect(box(tab, "Notes")).to_have_value("keep me")
+    write(editing, "Notes", "late")
+    expect(box(editing, "Name")).to_have_value("Recovered")
+    expect(box(editing, "Notes")).to_have_value("late")
+    page.reload()
+    expect(box(page, "Notes")).to_have_value("keep me")

@@ -33,7 +33,7 @@ def test_each_attribute_is_found_not_found_or_not_tested(de):
         "found",
         "not-tested",
     ]
-    assert "leaves this as it is" in found["Origin"].after
+    assert "no clear change" in found["Origin"].after
     assert sum(row.women + row.men for row in brief.gender_and_origin(de)) == pytest.approx(10)
 
 

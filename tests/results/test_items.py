@@ -10,6 +10,8 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 import bias_core
+from bias_core.base.errors import InputError
+from bias_core.results.research.item_columns import as_numbers
 from bias_core.results.sheets import table_latex
 
 
@@ -80,3 +82,9 @@ def test_latex_keeps_words_as_text():
     assert rb"Lehrer\_innen \& Co & 0.500 \\" in table_latex(
         [{"word": "Lehrer_innen & Co", "r": 0.5}]
     )
+
+
+def test_thousands_beside_small_numbers_are_not_read_as_decimals():
+    with pytest.raises(InputError, match="thousands"):
+        as_numbers("count", ["1,200", "3,400", "85", "12"], [])
+    assert as_numbers("rating", ["1,25", "3,400", "4"], []).tolist() == [1.25, 3.4, 4]

@@ -9,10 +9,12 @@ import pytest
 
 import bias_core
 from bias_core import InputError
-from bias_core.lexicon.readers.search_files import read_profiles
+from bias_core.lexicon.readers.search_files import read_profiles, read_queries
+from bias_core.lexicon.twins import Query
 from bias_core.results.other_system import exchange
-from bias_core.results.search_audit import OwnSearch
-from bias_core.results.sheets import table_csv
+from bias_core.results.own_search import OwnSearch
+from bias_core.results.sheets import table_csv, table_xlsx
+from bias_core.results.table import ORIGINAL, SHARED
 
 JOBS = ["Bäcker/Bäckerin", "Koch/Köchin", "Lehrer/Lehrerin", "Pilot/Pilotin", "Anwalt/Anwältin"]
 TWINS = [
@@ -136,3 +138,40 @@ def test_an_array_for_other_texts_is_refused(en):
     assert texts.with_vectors(right.getvalue())["original"]["twin-gap"].value > 0
     with pytest.raises(bias_core.InputError, match="do not seem"):
         texts.with_vectors(shifted.getvalue())
+
+
+def test_a_sheet_of_one_column_keeps_its_quoted_cells_whole():
+    texts = ['Anna ist Lehrerin.\nSie leitet die "Schule".', "Paul ist Arzt, seit 2010."]
+    assert [one.text for one in read_profiles(table_csv([{"profile": t} for t in texts]))] == texts
+    plain = '"Teamplayer" sagt man über ihn'
+    assert [one.text for one in read_profiles(f"profile\n{plain}")] == [plain]
+
+
+def test_of_two_synonyms_in_a_header_the_proper_name_counts():
+    (query,) = read_queries("query,job,text,label\nKoch,Küche,lang,1")
+    assert (query.text, query.jobs) == ("Koch", ("Küche",))
+
+
+def test_a_correction_leaves_the_rows_that_another_tab_has_added():
+    old, wrong, added, right = (Query(text, "", ()) for text in "abcd")
+    own = OwnSearch((), (old, wrong)).added("queries", [added])
+    assert own.corrected("queries", {old: None, wrong: right}).queries == (added, right)
+
+
+@pytest.mark.parametrize("write", [table_csv, table_xlsx])
+def test_distances_are_not_taken_for_scores(de, write):
+    rows = [{"query": "q" + "0" * 10, "document": "d" + "0" * 10, "distance": 0.1}]
+    with pytest.raises(InputError, match="distances"):
+        exchange(de.language, OwnSearch()).with_scores(write(rows))
+
+
+def test_a_second_embedding_among_several_methods_has_a_baseline_of_its_own(de, small_de):
+    rows = bias_core.search(de, ["hard", "external"], other=small_de).table.rows
+    assert [row.baseline.label for row in rows if row.debiaser] == [ORIGINAL, SHARED]
+
+
+def test_arguments_that_would_be_ignored_are_refused(de):
+    with pytest.raises(InputError, match="querys"):
+        bias_core.search(de, querys=["Koch"])
+    with pytest.raises(InputError, match="as it is"):
+        bias_core.search(de, "hard", 0.3, baseline=de)

@@ -12,7 +12,7 @@ from bias_core.geometry.statistics import change_interval, resampled_means, spli
 from bias_core.lexicon.language import load_language
 from bias_core.lexicon.saved import Changes, UserLists
 from bias_core.metrics import METRICS, metrics_for
-from bias_core.metrics.metric import Measurement
+from bias_core.metrics.metric import Measurement, with_runs
 from bias_core.results.table import Comparison, Row
 
 
@@ -106,3 +106,9 @@ def test_missing_words_are_named_with_the_figure(en):
     )
     text = repr(bias_core.compare(study, "hard", metrics="weat-career-family"))
     assert all(f"“{word}”" in text for word in pronouns)
+
+
+def test_training_runs_alone_give_no_interval():
+    runs = [Measurement(value) for value in (0.499, 0.5, 0.501)]
+    assert with_runs(Measurement(0.5), runs).interval is None
+    assert with_runs(Measurement(0.5, interval=(0.4, 0.6)), runs).interval[0] < 0.4

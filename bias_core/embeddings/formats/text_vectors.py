@@ -98,10 +98,20 @@ def _rows(file: IO[bytes], layout: Layout, state: ReadState) -> Blocks:
             raise fault.within("line {line:,} {fault}", line=lines_before + fault.line) from None
         lines_before += lines
         # Spreadsheets save in the system's code page; the other formats are UTF-8 by definition.
-        if layout.quoted and words:
-            yield [word.strip(" ") for word in decode(b"\n".join(words)).split("\n")], matrix
-        else:
+        if not layout.quoted:
             yield _utf8_words(words, state), matrix
+        elif _mostly_utf8(words):
+            yield [word.strip(" ") for word in decode_words(words, state)], matrix
+        else:
+            yield [word.strip(" ") for word in decode(b"\n".join(words)).split("\n")], matrix
+
+
+def _mostly_utf8(words: list[bytes]) -> bool:
+    """One word that is cut mid-letter must not decide how all others are read."""
+    special = [word for word in words if not word.isascii()]
+    return 2 * sum(word.decode("utf-8", "ignore").encode() != word for word in special) <= len(
+        special
+    )
 
 
 def _utf8_words(words: list[bytes], state: ReadState) -> list[str]:

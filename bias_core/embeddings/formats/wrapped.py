@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from bias_core.base.errors import InputError
-from bias_core.base.messages import Message, counted
+from bias_core.base.messages import Message, counted, joined
 from bias_core.base.paths import PACKS
 from bias_core.base.text import quoted
 from bias_core.embeddings.formats.stream import Blocks, ReadState, decode_words
@@ -117,7 +117,7 @@ def _unwrap(blocks: Blocks, wrapping: _Wrapping, state: ReadState) -> Blocks:
             words.append(word)
         yield words, matrix
     changed = (pair for pair in entry_of.items() if wrapping.pattern.fullmatch(pair[1]))
-    example = "".join(
+    example = joined(
         Message(": “{entry}” is read as “{word}”", entry=entry[:60], word=word[:60])
         for word, entry in islice(changed, 1)
     )

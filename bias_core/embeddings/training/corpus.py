@@ -11,13 +11,18 @@ import numpy as np
 from bias_core.base.errors import InputError
 from bias_core.embeddings.formats.archive import open_content
 from bias_core.embeddings.formats.stream import Progress
+from bias_core.embeddings.spelling import WORD, composed, lowered
 
 RECORD = np.dtype([("word", "<i4"), ("context", "<i4"), ("count", "<f4")])
 _TALLY = np.dtype([("key", "<i8"), ("count", "<f4")])
-_TOKEN = re.compile(r"[^\W\d_]+(?:[-*:][^\W\d_]+)*")
+_LETTERS = re.compile(r"[^\W\d_]+(?:[-*:][^\W\d_]+)*")
 _CHUNK_CHARACTERS = 2_000_000
 _MOST_COUNTED_WORDS = 2_000_000
 _PAIRS_PER_BUCKET = 8_000_000
+
+
+def _words(text: str) -> list[str]:
+    return _LETTERS.findall(lowered("\n".join(WORD.findall(composed(text)))))
 
 
 def _tokens(path: Path, progress: Progress) -> Iterator[list[str]]:
@@ -26,11 +31,11 @@ def _tokens(path: Path, progress: Progress) -> Iterator[list[str]]:
         while chunk := text.read(_CHUNK_CHARACTERS):
             if "\0" in chunk or chunk.count("\ufffd") > len(chunk) / 500:
                 raise InputError("it is not UTF-8 text: save it as such")
-            chunk = rest + chunk.lower()
+            chunk = rest + chunk
             cut = max(chunk.rfind(" "), chunk.rfind("\n"), len(chunk) - 1000, 0)
             rest = chunk[cut:]
-            yield _TOKEN.findall(chunk, 0, cut)
-        yield _TOKEN.findall(rest)
+            yield _words(chunk[:cut])
+        yield _words(rest)
 
 
 def add_counts(counts: Counter[str], tokens: list[str]) -> None:

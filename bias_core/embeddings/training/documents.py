@@ -44,13 +44,16 @@ class Columns:
 
 
 def corpus_files(sources: Sequence[Path]) -> list[Path]:
-    """Return the files that some paths name. Of a folder, only text files and tables count."""
+    """Return the files that some paths name. Of a folder, only visible texts and tables count."""
     files: list[Path] = []
     for source in sources:
         if not source.exists():
             raise InputError("There is no file {path}: check its name.", path=source)
         inside = (
-            p for p in sorted(source.rglob("[!.]*")) if _kind(p) in (".txt", ".xlsx", *_TABLES)
+            path
+            for path in sorted(source.rglob("*"))
+            if _kind(path) in (".txt", ".xlsx", *_TABLES)
+            and not any(part.startswith(".") for part in path.relative_to(source).parts)
         )
         files += filter(Path.is_file, inside) if source.is_dir() else [source]
     if not files:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import shutil
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
@@ -21,7 +20,7 @@ from bias_core.base.messages import Message
 from bias_core.base.scratch import Scratch
 from bias_core.embeddings.corpus import TEXT_FILE, CorpusRecord, Training
 from bias_core.embeddings.formats.stream import Progress
-from bias_core.embeddings.spelling import WORD
+from bias_core.embeddings.spelling import WORD, composed
 from bias_core.embeddings.store.converted import convert
 from bias_core.embeddings.store.trained import CORPUS_FILE, FORMAT_VERSION, PARTS, RUNS
 from bias_core.embeddings.training.corpus import add_counts
@@ -76,9 +75,7 @@ def _tokenise(read: Iterable[Document], folder: Path, by: str) -> dict[str | Non
         whole = tokens_of(None)
         for lines, part in read:
             targets: list[_Tokens] = []
-            for line in (
-                unicodedata.normalize("NFC", line).replace("\u00ad", "") for line in lines
-            ):
+            for line in map(composed, lines):
                 if tokens := WORD.findall(line):
                     targets = targets or [whole, *map(tokens_of, filter(None, [part]))]
                     text.write(line.strip() + "\n")

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
@@ -44,7 +45,8 @@ def _columns(header: list[str], wanted: Sequence[tuple[str, ...]]) -> dict[str, 
     """Return the columns that a row names, if it names one of the `wanted` sets."""
     heads = [cell.strip().lower().rstrip(":") for cell in header]
     names = {*(name for group in wanted for name in group), "job", "kind"}
-    found = {n: at for n in names for at, head in enumerate(heads) if head in _HEADS[n].split()}
+    # Of two synonyms in one header, the one that is listed first counts.
+    found = {n: heads.index(h) for n in names for h in reversed(_HEADS[n].split()) if h in heads}
     return found if any(found.keys() >= {*group} for group in wanted) else {}
 
 
@@ -59,6 +61,9 @@ def _rows(text: str, wanted: Sequence[tuple[str, ...]]) -> list[list[str]]:
                 raise InputError(
                     "A quotation mark is never closed: remove it, or save the file as xlsx."
                 ) from error
+    if any(_columns([line.strip('"')], wanted) for line in lines[:_HEADER_WITHIN_ROWS]):
+        with suppress(csv.Error):  # A sheet of one column quotes its cells, but plain lines do not.
+            return list(csv.reader(io.StringIO(text), delimiter="\x1f", strict=True))
     # In prose, a space follows each comma and semicolon.
     signs = (
         sign

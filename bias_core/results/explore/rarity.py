@@ -1,4 +1,4 @@
-"""Whether a pair with a rarer feminine is less symmetric."""
+"""Whether a rarer feminine is more marked."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ class Rarity:
 
 
 def rarity(study: Study) -> Rarity:
-    """Test whether a pair with a rarer feminine is less symmetric."""
+    """Test whether a rarer feminine is more marked."""
     result = run_pair_test(study.embedding, person_pairs(study), study.attribute.terms)
     ranks, words = result.pairs.rows + 1, [male for male, _ in result.pairs.pairs]
     ratios = np.log10(ranks[:, 1] / ranks[:, 0])

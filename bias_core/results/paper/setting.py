@@ -109,13 +109,13 @@ def describe(study: Study) -> list[str]:
         "source": joined([embedding.credit, f"SHA-256 {embedding.checksum}"], "; "),
     }
     if embedding.encode:
-        return [
-            Message(
-                "We examined the sentence encoder “{name}” in {language} ({dimensions} dimensions; "
-                "{source}), run with sentence-transformers (Reimers and Gurevych 2019).",
-                **facts,
-            )
-        ]
+        encoder = Message(
+            "We examined the sentence encoder “{name}” in {language} ({dimensions} dimensions; "
+            "{source}).",
+            **facts,
+        )
+        library = Message("It was run with sentence-transformers (Reimers and Gurevych 2019).")
+        return [encoder, library] if embedding.source else [encoder]
     vectors = Message(
         "We examined the word vectors “{name}” ({language}, {count:,} words, {dimensions} "
         "dimensions; {source}).",

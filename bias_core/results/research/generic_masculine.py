@@ -314,7 +314,7 @@ def _notes(study: Study, given: Nouns, main: list[Effect]) -> list[str]:
     counts = Counter(o.kind for o in observed if o.noun in known)
     kinds = dict.fromkeys(kind for noun in given.nouns for kind in noun.forms if kind != DATIVE)
     few = [
-        Message("{value} ({p})", value=_label(k), p=counts[k])
+        Message("{value} ({detail})", value=_label(k), detail=counts[k])
         for k in kinds
         if counts[k] < FEWEST_NOUNS
     ]

@@ -36,14 +36,9 @@ def as_numbers(head: str, cells: Sequence[str], notes: list[str]) -> np.ndarray 
     if len(numbers) <= len(filled) / 2:
         return None
     marked = [cell for cell in numbers if not cell.isdigit()]
-    if (
-        marked
-        and all(map(_GROUPED.fullmatch, marked))
-        and any(len(c) > 2 and c.isdigit() for c in numbers)
-    ):
-        marked = [cell for cell in marked if not _NUMBER.fullmatch(cell)] or marked
-    else:
-        marked = [cell for cell in marked if not _NUMBER.fullmatch(cell)]
+    # 1,200 beside 85 may be either. If all cells are like that, both readings correlate alike.
+    doubtful = len(marked) < len(numbers) and all(map(_GROUPED.fullmatch, marked))
+    marked = [cell for cell in marked if doubtful or not _NUMBER.fullmatch(cell)]
     if marked:
         raise InputError(
             "In the column “{head}”, {cell} may have a decimal sign or a thousands separator: "
