@@ -12,6 +12,7 @@ from bias_core.ui.downloads import ROUTES, WHOLE_PAGE, renewing_offers
 from bias_core.ui.navigation import current_page
 from bias_core.ui.notices import apologise, encoding_progress, show_error, showing_errors, warn
 from bias_core.ui.panels import add_styles
+from bias_core.ui.preparing import prepare_encoder
 from bias_core.ui.projects import project_warning
 from bias_core.ui.session import (
     arrive,
@@ -21,7 +22,7 @@ from bias_core.ui.session import (
     write_address,
 )
 from bias_core.ui.sidebar import sidebar
-from bias_core.ui.studies import free_removed, prepare_encoder
+from bias_core.ui.studies import free_removed
 from bias_core.ui.word_card import card_of_clicked_word
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +16,12 @@ from bias_core.lexicon.classes import CLASSES
 from bias_core.metrics import METRICS
 from bias_core.metrics.indirect import CLASSIFIED_PER_SIDE, probe
 from bias_core.metrics.pairs import run_pair_test
-from bias_core.metrics.validity import SCALES, SOURCES, occupations
+from bias_core.metrics.validity import SOURCES, occupations
 from bias_core.study import Study
-from bias_core.study.neutral_words import (
-    bias_vector,
-    candidate_rows,
-    leaning_vector,
-    neutral_rows,
-    person_pairs,
-)
+from bias_core.study.axes import gender_direction
+from bias_core.study.leaning import bias_vector, leaning_vector
+from bias_core.study.neutral_words import candidate_rows, neutral_rows
+from bias_core.study.pairs import person_pairs
 
 # Model-labelled, and used nowhere else.
 _MALE = """Traktor Bagger Panzer Schach Whisky Formel Getriebe Aktie Sieg Muskel hämmern bohren
@@ -115,8 +113,18 @@ def _precision(study: Study) -> Iterator[list[object]]:
 
 def _validity(study: Study) -> Iterator[list[object]]:
     """Choose the reading on every second occupation, and judge it on the others."""
+    embedding, attribute = study.embedding, study.attribute
+    readings: dict[str, dict[str, Any]] = {
+        "midpoint": {},
+        "grammar-free midpoint": {"along": leaning_vector(study, embedding, attribute.terms)},
+        "masculine form": {"weights": (1, 0)},
+        "feminine form": {"weights": (0, 1)},
+        "names": {"along": gender_direction(embedding, attribute.held_out_terms["names"])},
+    }
     for source in SOURCES:
-        found = {name: occupations(study, study.embedding, source, name) for name in SCALES}
+        found = {
+            name: occupations(study, embedding, source, **how) for name, how in readings.items()
+        }
         chosen = {
             name: pearson(-jobs.leaning[::2], jobs.women[::2]) for name, jobs in found.items()
         }

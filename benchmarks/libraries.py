@@ -14,7 +14,7 @@ from bias_core.geometry.clustering import two_means
 from bias_core.geometry.discriminant import fit_discriminant
 from bias_core.geometry.logistic import probabilities
 from bias_core.geometry.statistics import ranks
-from bias_core.study.neutral_words import original_ranking
+from bias_core.study.leaning import original_ranking
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

@@ -16,8 +16,8 @@ from bias_core.present.panels import Card, cards, interval_note
 from bias_core.results.comparison import cell
 from bias_core.results.explore import construction
 from bias_core.results.explore.anchors import anchors, association_anchors
-from bias_core.results.explore.movement import ASSOCIATION, Dot
-from bias_core.results.table import FITTED_NOTE, marked, missing_note
+from bias_core.results.explore.scales import ASSOCIATION, Dot
+from bias_core.results.notes import FITTED_NOTE, marked, missing_note
 from bias_core.study import Study
 from bias_core.ui.controls import Tab, choice, run_tabs, toggle
 from bias_core.ui.display import show_chart, show_table, side_by_side

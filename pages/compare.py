@@ -25,9 +25,10 @@ from bias_core.results.comparison import (
     tables_for,
 )
 from bias_core.results.explore.movement import FivePairs, five_pairs
+from bias_core.results.notes import FITTED_NOTE, marked, missing_note
 from bias_core.results.sheets import Records
 from bias_core.results.story import advice
-from bias_core.results.table import FITTED_NOTE, Comparison, marked, missing_note
+from bias_core.results.table import Comparison
 from bias_core.results.tradeoff import STRENGTHS, tradeoff
 from bias_core.study import Study
 from bias_core.ui.controls import Tab, choice, choices, run_tabs, toggle

@@ -11,9 +11,9 @@ from bias_core.results.comparison import compare, table_metrics
 from bias_core.results.explore import maps
 from bias_core.results.explore.anchors import anchors
 from bias_core.results.explore.masks import MASK_NOTE
-from bias_core.results.table import marked
+from bias_core.results.notes import marked
 from bias_core.study import Study
-from bias_core.study.neutral_words import bias_vector
+from bias_core.study.leaning import bias_vector
 from bias_core.ui.controls import Tab, choice, run_tabs
 from bias_core.ui.display import show_before_after, show_chart, show_paper, side_by_side
 from bias_core.ui.method_controls import debias_controls

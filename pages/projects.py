@@ -7,10 +7,11 @@ import streamlit as st
 from msgspec import structs
 
 from bias_core.base.messages import joined, tr
+from bias_core.base.saved_json import saved_text
 from bias_core.base.text import free_name, quoted
 from bias_core.embeddings.store.library import name_for
 from bias_core.lexicon.language import load_language
-from bias_core.lexicon.saved import LIST_NAMES, saved_text
+from bias_core.lexicon.saved import LIST_NAMES
 from bias_core.results.projects import MAX_PROJECT_BYTES, Project, read_project
 from bias_core.ui.controls import bound, select
 from bias_core.ui.downloads import download_link

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bias_core.base.text import decode
+from bias_core.base.reading import decode
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.spelling import has_star
 from bias_core.embeddings.store.library import open_embedding
@@ -25,7 +25,7 @@ from bias_core.lexicon.groups import pack_groups
 from bias_core.lexicon.language import load_language
 from bias_core.lexicon.twins import pack_test
 from bias_core.lexicon.word_lists import Lexicon, load_lexicon
-from bias_core.study.axes import grammar_of
+from bias_core.study.noun_gender import grammar_of
 
 MODELS = {"de": "de_core_news_lg", "en": "en_core_web_lg"}
 CREDITS = {

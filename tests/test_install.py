@@ -13,7 +13,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from bias_core.base.paths import APP_ROOT
-from bias_core.base.text import decode
+from bias_core.base.reading import decode
 
 
 @pytest.fixture

@@ -12,11 +12,11 @@ import numpy as np
 from msgspec import structs
 
 from bias_core.base.errors import InputError
-from bias_core.base.text import read_file
+from bias_core.base.reading import read_file
+from bias_core.base.waiting import Progress
 from bias_core.debias import DEFAULT_METHOD, prepare, prepare_all, prepare_finished
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoding import encoding
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.store.library import open_embedding
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.detection import check_list_language
@@ -30,7 +30,8 @@ from bias_core.lexicon.word_lists import GENDER, Lexicon, WeatLists, load_lexico
 from bias_core.metrics import measure as measure_embedding
 from bias_core.metrics.metric import Measurement
 from bias_core.metrics.pairs import PairResult, own_pair_test
-from bias_core.metrics.weat import WeatResult, run_weat
+from bias_core.metrics.weat import run_weat
+from bias_core.metrics.weat_result import WeatResult
 from bias_core.results import comparison
 from bias_core.results import export as exporting
 from bias_core.results.explore import card

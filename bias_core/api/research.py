@@ -9,8 +9,8 @@ from typing import Any
 from bias_core.api import Words
 from bias_core.base.errors import InputError
 from bias_core.base.paths import replacing
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.corpus import Training
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.store import library
 from bias_core.embeddings.training import word_vectors
 from bias_core.embeddings.training.documents import Columns

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import interface_languages
-from bias_core.base.text import read_number
+from bias_core.base.reading import read_number
 from bias_core.base.version import VERSION
 
 _EMBEDDING = "a library name (de and en are the samples) or a path"
@@ -281,7 +281,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("names", nargs="*", metavar="NAME", help="an item, or benchmarks for all of those")
 
     add = command(
-        "train-gn", "library.train", "train GN-GloVe and its plain twin into the library"
+        "train-gn", "library.train_gn", "train GN-GloVe and its plain twin into the library"
     ).add_argument
     add("corpus", type=Path, metavar="CORPUS", help="UTF-8 text, which may be packed")
     add("--name", help="the entries become NAME-glove and NAME-gn")

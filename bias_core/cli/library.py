@@ -126,9 +126,9 @@ def download(options: Namespace) -> None:
     show(options, {"downloaded": names}, Message("Ready: {names}.", names=", ".join(names)))
 
 
-def train(options: Namespace) -> None:
+def train_gn(options: Namespace) -> None:
     """Train the GloVe twins."""
-    from bias_core.results.gn_glove import TrainingSettings, add_models, model_names, train_models
+    from bias_core.study.gn_glove import TrainingSettings, add_models, model_names, train_models
 
     if not options.corpus.is_file():
         raise InputError("There is no file {corpus}: name a text file.", corpus=options.corpus)

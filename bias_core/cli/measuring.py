@@ -21,7 +21,7 @@ from bias_core.results.explore.placement import (
     lookup_notes,
     why_no_axes,
 )
-from bias_core.results.table import RUNS_NOTE
+from bias_core.results.notes import RUNS_NOTE
 from bias_core.study.typed_words import read_typed
 
 

@@ -10,9 +10,8 @@ from functools import cache
 from tqdm import tqdm
 
 from bias_core.base.messages import Message, say
+from bias_core.base.waiting import Progress, reporting
 from bias_core.cli.pipes import write
-from bias_core.embeddings.encoders.encoder import reporting
-from bias_core.embeddings.formats.stream import Progress
 
 
 def show(options: Namespace, data: object, text: str) -> None:

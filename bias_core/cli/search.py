@@ -5,7 +5,8 @@ from pathlib import Path
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, number
-from bias_core.base.text import columns, either, read_file
+from bias_core.base.reading import read_file
+from bias_core.base.text import columns, either
 from bias_core.cli.files import with_paper, write_records, write_table
 from bias_core.cli.output import notify, show
 from bias_core.cli.plan import baseline_plan, own_lists, plan_of, project_of, study_of
@@ -19,10 +20,10 @@ from bias_core.lexicon.readers.lists import read_pairs
 from bias_core.lexicon.readers.search_files import MAX_SEARCH_BYTES, read_profiles, read_queries
 from bias_core.lexicon.twins import pack_test
 from bias_core.lexicon.word_lists import GENDER, Lexicon
+from bias_core.results.notes import missing_note
 from bias_core.results.other_system import MAX_ANSWER_BYTES, exchange
 from bias_core.results.own_search import OwnSearch, twins_of
 from bias_core.results.search_audit import SearchAudit, audit_search
-from bias_core.results.table import missing_note
 from bias_core.results.text_check import CAUTION, check_text
 
 _LISTED_PULLS = 15

@@ -12,7 +12,7 @@ from bias_core.embeddings.encoding import encoding, read_lines
 from bias_core.results.comparison import harm
 from bias_core.results.export import check_target, export, export_notices, outputs
 from bias_core.results.model_export import SPACY_WARNING, spacy_folder
-from bias_core.results.table import missing_note
+from bias_core.results.notes import missing_note
 
 
 def debias(options: Namespace) -> None:

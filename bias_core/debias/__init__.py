@@ -28,8 +28,10 @@ from bias_core.debias import (
     soft,
     transport,
 )
-from bias_core.debias.method import GROUPS, RECOMMENDED, Edit, Method, Settings
-from bias_core.debias.strength import Interpolation, check_strength
+from bias_core.debias.edit import Edit
+from bias_core.debias.method import GROUPS, RECOMMENDED, Method
+from bias_core.debias.settings import Settings
+from bias_core.debias.strength import Interpolation, check_strength, debiased_encode
 from bias_core.embeddings.embedding import Debiasing, Embedding
 from bias_core.study import Seed, Study
 from bias_core.study.alignment import aligned_english
@@ -142,7 +144,7 @@ class Debiaser:
                 raise InputError(
                     "An encoder reads whole texts, so no single word can be left alone."
                 )
-            encode = on_encoders.debiased_encode(original, edit, strength, private=self.key.private)
+            encode = debiased_encode(original, edit, strength, private=self.key.private)
             result = original.encoding_by(encode, fingerprint(self, float(strength)))
             return replace(
                 result, name=name, origin="", fitted_rows=edit.fitted_rows, made_by=made_by

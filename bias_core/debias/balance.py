@@ -12,15 +12,9 @@ from bias_core.debias.counterparts import (
     person_forms,
     usual_difference,
 )
-from bias_core.debias.method import (
-    RECOMMENDED,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    replacing_rows,
-    rows_of,
-)
+from bias_core.debias.edit import Edit, replacing_rows, rows_of
+from bias_core.debias.method import RECOMMENDED, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.erasure import Eraser
 from bias_core.geometry.linear import covariance, drop, lengths, solve_with_ridge, unit
 from bias_core.lexicon.classes import NEUTRAL, PERSON
@@ -28,14 +22,10 @@ from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.language import Feature
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
+from bias_core.study.leaning import grammar_basis
 from bias_core.study.lookalikes import plain_names
-from bias_core.study.neutral_words import (
-    grammar_basis,
-    justified,
-    person_pairs,
-    training_differences,
-    training_pairs,
-)
+from bias_core.study.neutral_words import justified
+from bias_core.study.pairs import person_pairs, training_differences, training_pairs
 from bias_core.study.spread import moments
 
 _RIDGE = 3

@@ -9,8 +9,10 @@ from bias_core.base.cache import memoized
 from bias_core.base.keys import fingerprint
 from bias_core.base.messages import Message, counted
 from bias_core.debias import shift
+from bias_core.debias.edit import Edit, replacing_rows, rows_of
 from bias_core.debias.hard import hard_edit
-from bias_core.debias.method import PROKOSCH, Edit, Method, Settings, replacing_rows, rows_of
+from bias_core.debias.method import PROKOSCH, Method
+from bias_core.debias.settings import Settings
 from bias_core.debias.strength import Interpolation
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.vocabulary import Pair

@@ -10,7 +10,7 @@ from bias_core.lexicon.classes import JUSTIFIED, NEUTRAL
 from bias_core.lexicon.persons import INCLUSIVE, PersonForm
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
-from bias_core.study.neutral_words import pair_rows, person_pairs
+from bias_core.study.pairs import pair_rows, person_pairs
 
 LACKING = -1
 _FEWEST_NAMES = 20

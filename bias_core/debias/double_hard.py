@@ -5,21 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from bias_core.base.messages import Message
-from bias_core.debias.method import (
-    BIAGI_RONCHIERI,
-    PROTECT,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    of_vector,
-    rows_of,
-)
+from bias_core.debias.edit import PROTECT, Edit, of_vector, rows_of
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.clustering import matched, two_means
 from bias_core.geometry.linear import drop, pair_components, principal_axes
 from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study
-from bias_core.study.neutral_words import original_ranking, spared
+from bias_core.study.leaning import original_ranking
+from bias_core.study.neutral_words import spared
 
 _WORDS_PER_SIDE = 1000
 

@@ -9,7 +9,9 @@ from bias_core.base.cache import memoized
 from bias_core.base.errors import InputError
 from bias_core.base.keys import fingerprint
 from bias_core.base.messages import Message
-from bias_core.debias.method import BIAGI_RONCHIERI, Edit, Method, Setting, Settings
+from bias_core.debias.edit import Edit
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders.encoder import Role
 from bias_core.embeddings.formats.writers import respelled

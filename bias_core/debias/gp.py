@@ -6,15 +6,9 @@ from bias_core.base.disk_cache import stored
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.debias import gp_network as network
-from bias_core.debias.method import (
-    BIAGI_RONCHIERI,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    of_vector,
-    rows_of,
-)
+from bias_core.debias.edit import Edit, of_vector, rows_of
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.linear import Arrays, procrustes
 from bias_core.lexicon.known import known_pairs
 from bias_core.study import Study

@@ -5,20 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from bias_core.base.messages import Message
-from bias_core.debias.method import (
-    BIAGI_RONCHIERI,
-    Edit,
-    Method,
-    Settings,
-    of_vector,
-    replacing_rows,
-    rows_of,
-)
+from bias_core.debias.edit import Edit, of_vector, replacing_rows, rows_of
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
+from bias_core.debias.settings import Settings
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.geometry.linear import drop, lengths, unit
 from bias_core.study import Study
 from bias_core.study.axes import gender_direction
-from bias_core.study.neutral_words import pair_rows, spared
+from bias_core.study.neutral_words import spared
+from bias_core.study.pairs import pair_rows
 
 
 def equalised(

@@ -5,21 +5,13 @@ import numpy as np
 from bias_core.base.disk_cache import stored
 from bias_core.base.messages import Message
 from bias_core.base.waiting import still_wanted
+from bias_core.debias.edit import PROTECT, Edit, of_vector, protecting, rows_of
 from bias_core.debias.leace import LABELLED
-from bias_core.debias.method import (
-    MORE,
-    PROTECT,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    of_vector,
-    protecting,
-    rows_of,
-)
+from bias_core.debias.method import MORE, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.linear import Arrays, drop, lengths, orthonormal
 from bias_core.study import Study
-from bias_core.study.neutral_words import original_ranking
+from bias_core.study.leaning import original_ranking
 
 
 @stored

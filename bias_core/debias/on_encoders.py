@@ -1,4 +1,4 @@
-"""The methods made for sentence encoders, and strength for any method on an encoder."""
+"""The methods made for sentence encoders."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from bias_core.base.messages import Message
-from bias_core.debias.method import MORE, Edit, Method, Setting, Settings, of_vector, rows_of
-from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.encoders.encoder import Encode, Role
-from bias_core.embeddings.encoders.model import Model
+from bias_core.debias.edit import Edit, of_vector, rows_of
+from bias_core.debias.method import MORE, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.geometry.linear import drop, orthonormal, pair_components, unit
 from bias_core.lexicon.language import Feature
@@ -17,28 +16,6 @@ from bias_core.lexicon.rewriting import equal_pairs, rewriter
 from bias_core.study import Study
 
 _MOST_PAIRS = 60
-
-
-def debiased_encode(original: Embedding, edit: Edit, strength: float, *, private: bool) -> Encode:
-    """Return an encoder after an edit.
-
-    The blend is linear, and a text is rewritten at every strength above 0: so an exported model,
-    which sees each text once, gives the same vectors.
-    """
-    model = original.encode
-    normalises = isinstance(model, Model) and model.normalises
-
-    def encode(texts: Sequence[str], role: Role, *, public: bool) -> np.ndarray:
-        if edit.rewrite:
-            texts, public = edit.rewrite(texts), public and not private
-        vectors = (edit.second or original.encoder)(texts, role, public=public)
-        moved = edit.of_vector(vectors) if edit.of_vector else vectors
-        if strength < 1:
-            start = original.encoder(texts, role, public=public)
-            moved = (1 - strength) * start + strength * moved
-        return (unit(moved) if normalises else moved).astype(np.float32)
-
-    return encode
 
 
 def _in_sentences(study: Study, pairs: Sequence[Pair], each: int) -> np.ndarray:

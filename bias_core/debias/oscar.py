@@ -4,16 +4,9 @@ import numpy as np
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
-from bias_core.debias.method import (
-    MORE,
-    PROTECT,
-    Edit,
-    Method,
-    Settings,
-    of_vector,
-    protecting,
-    rows_of,
-)
+from bias_core.debias.edit import PROTECT, Edit, of_vector, protecting, rows_of
+from bias_core.debias.method import MORE, Method
+from bias_core.debias.settings import Settings
 from bias_core.geometry.linear import orthonormal, principal_axes
 from bias_core.study import Study
 from bias_core.study.axes import gender_direction

@@ -15,8 +15,10 @@ from bias_core.debias.counterparts import (
     row_or_lacking,
     ruled_rows,
 )
-from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
+from bias_core.debias.edit import Edit, rows_of
+from bias_core.debias.method import RECOMMENDED, Method
 from bias_core.debias.on_encoders import parity_on_encoder
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.linear import drop, lengths, orthonormal, unit
 from bias_core.lexicon.classes import JUSTIFIED, NEUTRAL, PERSON
 from bias_core.lexicon.known import known_pairs
@@ -24,7 +26,8 @@ from bias_core.lexicon.persons import PersonForm
 from bias_core.study import Study
 from bias_core.study.axes import IDENTICAL
 from bias_core.study.lookalikes import are_names, plain_names
-from bias_core.study.neutral_words import justified, person_pairs
+from bias_core.study.neutral_words import justified
+from bias_core.study.pairs import person_pairs
 
 Group = tuple[int, ...]
 """Rows that get one vector, their midpoint."""
@@ -71,7 +74,7 @@ def _joined(study: Study, pairs: np.ndarray) -> dict[int, Group]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Tier:
+class _Merger:
     """Ties counterparts, and projects the directions `basis` out of all that it moves."""
 
     study: Study
@@ -145,7 +148,7 @@ def _fit(study: Study, settings: Settings) -> Edit:
     basis = orthonormal(gaps[lengths(gaps)[:, 0] > IDENTICAL])
     name = _midpoints(study, [tuple(names)])[0] if settings["names"] and len(names) else None
     return Edit(
-        _Tier(study, _joined(study, listed), basis, name), rows_of(study, listed, persons, names)
+        _Merger(study, _joined(study, listed), basis, name), rows_of(study, listed, persons, names)
     )
 
 

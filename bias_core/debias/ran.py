@@ -7,8 +7,10 @@ import numpy as np
 from bias_core.base.cache import memoized
 from bias_core.base.messages import Message
 from bias_core.base.waiting import still_wanted
-from bias_core.debias.method import BIAGI_RONCHIERI, Edit, Method, Setting, Settings, rows_of
+from bias_core.debias.edit import Edit, rows_of
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
 from bias_core.debias.ridge import RIDGE, gendered_rows, shrinker, shrinking
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.linear import indirect_bias, unit
 from bias_core.geometry.neighbours import nearest
 from bias_core.lexicon.language import Feature
@@ -16,7 +18,7 @@ from bias_core.study import Study
 from bias_core.study.axes import gender_direction
 from bias_core.study.neutral_words import justified
 
-# Repulsion, attraction and neutralisation. The authors' code weights the third like the second.
+# Of repulsion, attraction and neutralisation, in the authors' code and in their paper.
 WEIGHTS = {"code": (1 / 8, 6 / 8, 6 / 8), "paper": (1 / 8, 6 / 8, 1 / 8)}
 _SCANNED, _KEPT = 199, 100
 _BLOCK = 2000

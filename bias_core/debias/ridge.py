@@ -6,19 +6,9 @@ import numpy as np
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
-from bias_core.debias.method import (
-    BIAGI_RONCHIERI,
-    MORE,
-    PROTECT,
-    Apply,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    of_vector,
-    protecting,
-    sparing,
-)
+from bias_core.debias.edit import PROTECT, Apply, Edit, of_vector, protecting, sparing
+from bias_core.debias.method import BIAGI_RONCHIERI, MORE, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.study import Study
 
 # The published ridges suit GloVe's scale, so they are rescaled to the vectors at hand.

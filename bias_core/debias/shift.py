@@ -8,15 +8,9 @@ import numpy as np
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted
 from bias_core.base.text import quoted
-from bias_core.debias.method import (
-    PROKOSCH,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    replacing_rows,
-    rows_of,
-)
+from bias_core.debias.edit import Edit, replacing_rows, rows_of
+from bias_core.debias.method import PROKOSCH, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.geometry.linear import lengths, unit
 from bias_core.lexicon.language import Feature

@@ -5,15 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from bias_core.base.messages import Message
-from bias_core.debias.method import (
-    BIAGI_RONCHIERI,
-    Edit,
-    Method,
-    Setting,
-    Settings,
-    of_vector,
-    rows_of,
-)
+from bias_core.debias.edit import Edit, of_vector, rows_of
+from bias_core.debias.method import BIAGI_RONCHIERI, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.linear import matrix_power, unit
 from bias_core.study import Study
 from bias_core.study.axes import gender_direction

@@ -1,5 +1,6 @@
 """Strength, for all methods: the way from each original vector to its edited one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,9 +9,11 @@ import numpy as np
 from bias_core.base.cache import Fits, memoized
 from bias_core.base.errors import InputError
 from bias_core.base.keys import Key, fingerprint
-from bias_core.debias.method import Apply
+from bias_core.debias.edit import Apply, Edit
 from bias_core.embeddings.embedding import Embedding
-from bias_core.geometry.linear import lengths
+from bias_core.embeddings.encoders.encoder import Encode, Role
+from bias_core.embeddings.encoders.model import Model
+from bias_core.geometry.linear import lengths, unit
 
 # Word lists are remembered, so that the slider only blends; whole vocabularies stream past.
 _REMEMBERED_VALUES = 2_500_000
@@ -84,3 +87,25 @@ class Interpolation:
 @memoized
 def _remembered_ends(interpolation: Interpolation, rows: np.ndarray) -> _Ends:
     return _Ends(np.stack(interpolation.ends(rows)))
+
+
+def debiased_encode(original: Embedding, edit: Edit, strength: float, *, private: bool) -> Encode:
+    """Return an encoder after an edit.
+
+    The blend is linear, and a text is rewritten at every strength above 0: so an exported model,
+    which sees each text once, gives the same vectors.
+    """
+    model = original.encode
+    normalises = isinstance(model, Model) and model.normalises
+
+    def encode(texts: Sequence[str], role: Role, *, public: bool) -> np.ndarray:
+        if edit.rewrite:
+            texts, public = edit.rewrite(texts), public and not private
+        vectors = (edit.second or original.encoder)(texts, role, public=public)
+        moved = edit.of_vector(vectors) if edit.of_vector else vectors
+        if strength < 1:
+            start = original.encoder(texts, role, public=public)
+            moved = (1 - strength) * start + strength * moved
+        return (unit(moved) if normalises else moved).astype(np.float32)
+
+    return encode

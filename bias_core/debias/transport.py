@@ -5,7 +5,9 @@ import numpy as np
 from bias_core.base.disk_cache import stored
 from bias_core.base.messages import Message
 from bias_core.debias.counterparts import person_forms, usual_difference
-from bias_core.debias.method import RECOMMENDED, Edit, Method, Setting, Settings, rows_of
+from bias_core.debias.edit import Edit, rows_of
+from bias_core.debias.method import RECOMMENDED, Method
+from bias_core.debias.settings import Setting, Settings
 from bias_core.geometry.erasure import Eraser, fit_eraser
 from bias_core.geometry.linear import (
     WIDE,
@@ -20,14 +22,9 @@ from bias_core.geometry.linear import (
 from bias_core.geometry.neighbours import POOL
 from bias_core.lexicon.classes import PERSON
 from bias_core.study import Study
-from bias_core.study.neutral_words import (
-    bias_vector,
-    candidate_rows,
-    justified,
-    neutral_rows,
-    training_differences,
-    training_pairs,
-)
+from bias_core.study.leaning import bias_vector
+from bias_core.study.neutral_words import candidate_rows, justified, neutral_rows
+from bias_core.study.pairs import training_differences, training_pairs
 from bias_core.study.spread import projected, working_basis
 
 _STEPS = 3

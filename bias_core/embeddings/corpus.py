@@ -1,9 +1,9 @@
 """What an embedding that was trained here knows of its corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,8 +22,18 @@ LIMITS = {
     "min_count": (1, 10**6),
     "window": (1, 20),
     "runs": (3, 50),
+    "max_words": (50, 400_000),
 }
 _CONTEXT = 60
+
+
+def check_limits(settings: Mapping[str, Any]) -> None:
+    """Refuse a setting of training that is beyond its LIMITS."""
+    for name, (low, high) in LIMITS.items():
+        if not low <= settings.get(name, low) <= high:
+            raise InputError(
+                "{option} must be from {low} to {high:,}.", option=name, low=low, high=high
+            )
 
 
 class Training(msgspec.Struct, frozen=True):
@@ -39,11 +49,7 @@ class Training(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.model not in MODELS:
             raise InputError("The model must be {models}.", models=either(MODELS))
-        for name, (low, high) in LIMITS.items():
-            if not low <= getattr(self, name) <= high:
-                raise InputError(
-                    "{option} must be from {low} to {high:,}.", option=name, low=low, high=high
-                )
+        check_limits(msgspec.structs.asdict(self))
 
 
 class CorpusRecord(msgspec.Struct, frozen=True):

@@ -11,9 +11,10 @@ import numpy as np
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted
 from bias_core.base.paths import replacing
-from bias_core.base.text import decode, quoted, read_file
+from bias_core.base.reading import decode, read_file
+from bias_core.base.text import quoted
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.texts import Texts, WholeTexts, prepare_texts
 
 MAX_TEXT_BYTES = 100_000_000

@@ -11,6 +11,7 @@ from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders.encoder import Role
 from bias_core.embeddings.spelling import JOINT, WORD, composed, has_star
 from bias_core.embeddings.vocabulary import Vocabulary
+from bias_core.geometry.linear import averaging
 
 
 def words_of(text: str, vocabulary: Vocabulary) -> list[str]:
@@ -41,11 +42,7 @@ class Texts:
 
     @cached_property
     def _averaging(self) -> Any:
-        from scipy.sparse import csr_array
-
-        weights = np.repeat(1 / self.sizes.clip(1), self.sizes).astype(np.float32)
-        entries = weights, self.members, np.r_[0, self.sizes.cumsum()]
-        return csr_array(entries, shape=(len(self.sizes), len(self.rows)))
+        return averaging(self.members, self.sizes, len(self.rows))
 
     def means(self, vectors: np.ndarray) -> np.ndarray:
         """Average the vectors of `rows` over each text. A text with no known word gets zeros."""

@@ -67,7 +67,7 @@ def widened(bounds: Bounds, centre: float, runs: Sequence[float]) -> Bounds:
 
 def tail_of(bounds: Bounds, centre: float) -> float:
     """Return the one-sided p of a value above zero that agrees with a 95% interval."""
-    reach = abs(bounds[centre < 0] - centre)
+    reach = abs((bounds[1] if centre < 0 else bounds[0]) - centre)
     return math.erfc(1.96 * centre / max(reach, ROUNDING) / math.sqrt(2)) / 2
 
 

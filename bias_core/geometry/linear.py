@@ -1,5 +1,7 @@
 """Small linear algebra that many parts share. Vectors are rows."""
 
+from typing import Any
+
 import numpy as np
 
 Arrays = dict[str, np.ndarray]
@@ -87,3 +89,11 @@ def indirect_bias(cosines: np.ndarray, first: np.ndarray, second: np.ndarray) ->
     remaining = np.sqrt(((1 - first**2) * (1 - second**2)).clip(1e-12))
     owed = cosines - (cosines - first * second) / remaining
     return np.divide(owed, cosines, out=np.zeros_like(owed), where=np.abs(cosines) > 1e-6)
+
+
+def averaging(members: np.ndarray, sizes: np.ndarray, rows: int) -> Any:
+    """Return the sparse matrix that takes the mean of each run of `members` among some rows."""
+    from scipy.sparse import csr_array
+
+    weights = np.repeat(1 / sizes.clip(1), sizes).astype(np.float32)
+    return csr_array((weights, members, np.r_[0, sizes.cumsum()]), shape=(len(sizes), rows))

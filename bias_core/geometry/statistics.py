@@ -21,10 +21,13 @@ _MOST_RESAMPLED = 1000
 @memoized
 def bootstrap_weights(count: int, seed: int = 0) -> np.ndarray:
     """Return weights whose product with `count` values gives their resampled means."""
-    drawn = np.random.default_rng([seed, count]).integers(count, size=(RESAMPLES, count))
-    drawn += np.arange(RESAMPLES)[:, None] * count
-    tallies = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
-    return (tallies / count).astype(np.float32)
+    random, weights = np.random.default_rng([seed, count]), np.empty((RESAMPLES, count), np.float32)
+    for block in np.split(weights, 40):  # Small enough for the processor's cache.
+        drawn = random.integers(count, size=block.shape)
+        drawn += np.arange(0, block.size, count)[:, None]
+        block[:] = np.bincount(drawn.ravel(), minlength=block.size).reshape(block.shape)
+    weights /= count
+    return weights
 
 
 def interval(samples: np.ndarray) -> tuple[float, float]:

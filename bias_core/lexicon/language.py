@@ -5,7 +5,6 @@ import re
 from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -15,6 +14,21 @@ from bias_core.base.keys import Key, fingerprint
 from bias_core.base.messages import Message
 from bias_core.base.text import either
 from bias_core.embeddings.vocabulary import Pair
+from bias_core.lexicon.pack_layout import (
+    Anchors,
+    Contractions,
+    Counterparts,
+    Morphology,
+    PackAttribute,
+    PackGroups,
+    PackLists,
+    Pairs,
+    Replacements,
+    Rewriting,
+    TwinWriting,
+    Words,
+    split_listed,
+)
 
 PARTNER_LANGUAGE = "en"
 """The language that others are aligned with, and that the published methods were made for."""
@@ -45,150 +59,7 @@ def gender_label(genders: str | None) -> str | None:
     return genders and either([GENDER_NAMES.get(name, name) for name in genders.split(" or ")])
 
 
-class Words(tuple[str, ...]):
-    """Words, which a pack separates by white space."""
-
-
-class Pairs(tuple[Pair, ...]):
-    """Pairs, which a pack writes as first/second."""
-
-
-def _split(kind: type, text: Any) -> Words | Pairs:
-    if not isinstance(text, str):
-        raise TypeError("Expected words in one string")
-    if kind is Words:
-        return Words(text.split())
-    if odd := [pair for pair in text.split() if pair.count("/") != 1]:
-        raise ValueError(f"Expected first/second, got {odd[0]}")
-    return Pairs(pair.partition("/")[::2] for pair in text.split())
-
-
-Replacements = tuple[tuple[str, str], ...]
-"""Regular expressions, each with what replaces its matches."""
-
-
-class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class Morphology(_Section, frozen=True):
-    """The rules that sort words into classes. The German pack explains each."""
-
-    endings: tuple[tuple[str, ...], ...] = ()
-    gendered_starts: Words = Words()
-    gendered_ends: Words = Words()
-    counterparts: Pairs = Pairs()
-    not_names: Words = Words()
-    not_persons: Words = Words()
-    adjective_suffixes: Words = Words()
-    adjective_endings: Words = Words()
-
-
-class Counterparts(_Section, frozen=True):
-    """What else differs between a man's text and a woman's."""
-
-    more_pairs: Pairs = Pairs()
-    unequal: Words = Words()
-    agreement: Words = Words()
-    adjective_ends: Words = Words()
-    other_uses: Words = Words()
-    more_names: Words = Words()
-
-
-class Rewriting(_Section, frozen=True):
-    """What sentence encoders need. The German pack explains each."""
-
-    neutral: Pairs = Pairs()
-    placeholder: str = "X"
-    weak_endings: Words = Words()
-    adjective_shape: str = "(?!)"
-    templates: tuple[str, ...] = ("{}",)
-    prepositions: Words = Words()
-    always: Pairs = Pairs()
-    fair: Replacements = ()
-
-
-class Contractions(_Section, frozen=True):
-    """What takes a contracted article apart before words are swapped, and what joins it again."""
-
-    opening: Replacements = ()
-    closing: Replacements = ()
-
-
-class TwinWriting(_Section, frozen=True):
-    """How a text about one gender becomes one about the other. The packs explain each."""
-
-    first: Pairs = Pairs()
-    left_alone: Words = Words()
-    alone: Pairs = Pairs()
-    no_nouns: Words = Words()
-    polite: Words = Words()
-    titles: Words = Words()
-    female_name_endings: Words = Words()
-    articles: Pairs = Pairs()
-    adjective_endings: Pairs = Pairs()
-    adjective_endings_after: dict[str, Pairs] = {}
-    fair_endings: Pairs = Pairs()
-    linking: Words = Words()
-    first_person: Words = Words()
-    set_phrases: str = "(?!)"
-
-
-class Anchors(_Section, frozen=True):
-    """The words that a gender scale is judged beside, by kind."""
-
-    plural_endings: Pairs = Pairs()
-    singular: dict[str, Words] = {}
-    plural: dict[str, Words] = {}
-    more_persons: dict[str, Words] = {}
-
-
-class PackTest(_Section, frozen=True):
-    """A WEAT, as a pack writes it."""
-
-    title: str
-    labels: tuple[str, ...]
-    x: Words
-    y: Words
-    a: Words
-    b: Words
-    credit: str = ""
-
-
-class PackAttribute(_Section, frozen=True):
-    """An `Attribute`, as a pack writes it."""
-
-    groups: Words
-    anchor: Pairs
-    definitional: Pairs
-    terms: Pairs
-    held_out_terms: dict[str, Pairs]
-    weat: dict[str, PackTest]
-    anchor_suffices: bool = True
-
-
-class PackGroups(_Section, frozen=True):
-    """An attribute beside gender, as attributes.toml writes it."""
-
-    label: str
-    groups: tuple[str, str]
-    pattern: str
-    men: tuple[str, ...]
-    women: tuple[str, ...]
-    weat: PackTest
-
-
-class PackLists(_Section, frozen=True):
-    """The methods' lists, which `Lexicon` describes."""
-
-    equalize: Pairs
-    gendered_pairs: Pairs
-    protected: Words
-    neutral: Words
-    professions: Words = Words()
-
-
-class Language(_Section, frozen=True, dict=True, eq=False):
+class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True, eq=False):
     """A pack's pack.toml, and its tables.
 
     Attributes:
@@ -283,7 +154,7 @@ class Language(_Section, frozen=True, dict=True, eq=False):
         """Its attributes beside gender, by id."""
         path = self.folder / "attributes.toml"
         text = path.read_bytes() if path.exists() else b""
-        return msgspec.toml.decode(text, type=dict[str, PackGroups], dec_hook=_split)
+        return msgspec.toml.decode(text, type=dict[str, PackGroups], dec_hook=split_listed)
 
     @cached_property
     def noun_genders(self) -> dict[str, str]:
@@ -340,7 +211,7 @@ def load_language(code: str) -> Language:
         raise InputError("There is no language “{code}”: use {known}.", code=code, known=known)
     try:
         pack = msgspec.toml.decode((paths.PACKS / code / "pack.toml").read_bytes())
-        return msgspec.convert(pack | {"code": code}, Language, dec_hook=_split)
+        return msgspec.convert(pack | {"code": code}, Language, dec_hook=split_listed)
     except msgspec.MsgspecError as error:
         raise InputError(
             "The pack “{code}” is faulty: {fault}.", code=code, fault=str(error)

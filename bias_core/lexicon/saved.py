@@ -1,14 +1,14 @@
 """The file that holds a user's lists, which recipes and projects embed too."""
 
-import json
 from dataclasses import replace
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import structs
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, joined
+from bias_core.base.saved_json import parse_saved
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.benchmarks import published_lexicon
 from bias_core.lexicon.groups import OwnAttribute
@@ -26,7 +26,6 @@ from bias_core.lexicon.word_lists import (
     male_first,
 )
 
-T = TypeVar("T")
 FORMAT_VERSION = 2
 LIST_SETS = ("default", "authors")
 PairList = Annotated[tuple[Pair, ...], WITHIN_LIMIT]
@@ -136,29 +135,6 @@ def snapshot(lexicon: Lexicon) -> UserLists:
     """Return all of a lexicon's lists, so that they outlive changes to the defaults."""
     changes = Changes(**{name: list_in(lexicon, name) for name in LIST_NAMES})
     return UserLists(lexicon.language.code, changes=changes, name=lexicon.list_set)
-
-
-def saved_text(value: msgspec.Struct) -> str:
-    """Write lists, a recipe or a project as JSON, one line an entry."""
-    entries = msgspec.to_builtins(value, enc_hook=str).items()
-    lines = [f' "{key}": {json.dumps(entry, ensure_ascii=False)}' for key, entry in entries]
-    return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def parse_saved(data: Any, kind: type[T], marker: str, known: int, what: Message) -> T:
-    """Check JSON of ours. `marker` is the key of its format's version, and `known` the latest."""
-    if not isinstance(data, dict) or not isinstance(data.get(marker), int):
-        raise InputError("This is not {what} saved by bias-core: choose such a file.", what=what)
-    if data[marker] > known:
-        raise InputError("This is {what} from a newer bias-core: upgrade to open it.", what=what)
-    try:
-        return msgspec.convert(data, kind)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise InputError(
-            "This is {what}, but damaged ({fault}): save it again.",
-            what=what,
-            fault=str(error)[:200].replace("`", ""),
-        ) from error
 
 
 def lists_from_json(data: Any) -> UserLists:

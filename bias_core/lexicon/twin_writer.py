@@ -15,8 +15,9 @@ from bias_core.base.cache import memoized
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.spelling import WORD, has_star
 from bias_core.embeddings.store.samples import open_sample, sample_names
+from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.classes import JUSTIFIED, PERSON, WordClasses
-from bias_core.lexicon.language import Replacements
+from bias_core.lexicon.pack_layout import Replacements
 from bias_core.lexicon.rewriting import adjectives, equal_pairs
 from bias_core.lexicon.twins import Twin, name_pairs
 from bias_core.lexicon.word_lists import Lexicon
@@ -34,6 +35,10 @@ def _like(word: str, new: str) -> str:
     if word.isupper() and len(word) > 1:
         return new.upper()
     return new[:1].upper() + new[1:] if word[:1].isupper() else new
+
+
+def _own_first(pair: Pair, side: int) -> Pair:
+    return pair if side == MAN else (pair[1], pair[0])
 
 
 def _replaced(text: str, replacements: Replacements) -> str:
@@ -64,7 +69,7 @@ class TwinWriter:
         for word in (*self._rules.left_alone, *(w for p in self._rules.articles for w in p)):
             self._listed.pop(word, None)
         self._articles = {
-            side: {p[::side][0]: p[::side][1] for p in reversed(self._rules.articles)}
+            side: dict(_own_first(p, side) for p in reversed(self._rules.articles))
             for side in (MAN, WOMAN)
         }
         singulars = ((row[0], row[1]) for row in self._language.table("adjectives"))
@@ -158,11 +163,13 @@ class TwinWriter:
             return self._swap(word)
         return (_like(word, alone), swap[1]) if alone != word.lower() else None
 
-    def _agree(self, words: list[str], joined: list[bool], noun: int, side: int) -> None:
+    def _agree(self, words: list[str], adjoins_next: list[bool], noun: int, side: int) -> None:
         """Change the article and the adjectives before a noun that has been swapped."""
         articles = self._articles[side]
         start, article = noun, ""
-        while start > max(0, noun - _MOST_ADJECTIVES - 1) and joined[start - 1] and not article:
+        while (
+            start > max(0, noun - _MOST_ADJECTIVES - 1) and adjoins_next[start - 1] and not article
+        ):
             word = words[start - 1]
             if word.lower() in articles:
                 article, words[start - 1] = word.lower(), _like(word, articles[word.lower()])
@@ -171,9 +178,9 @@ class TwinWriter:
             else:
                 start -= 1
         strong, weak = self._rules.adjective_endings, self._rules.adjective_endings_after
-        endings = [p[::side] for p in strong]
+        endings = [_own_first(p, side) for p in strong]
         if article in weak:
-            endings = [p[::side] for p in weak[article]]
+            endings = [_own_first(p, side) for p in weak[article]]
         for at in range(start, noun):
             old, new = next((p for p in endings if words[at].endswith(p[0])), ("", ""))
             words[at] = words[at].removesuffix(old) + new
@@ -206,7 +213,7 @@ class TwinWriter:
             at = noun + step
             while 0 <= at < len(words) and gaps[min(at, at - step)] in (" ", ", "):
                 word = words[at].lower()
-                own, other = self._language.agreeing.get(word, ("", ""))[::side]
+                own, other = _own_first(self._language.agreeing.get(word, ("", "")), side)
                 if step < 0 and word in articles:
                     words[at] = _like(words[at], articles[word])
                     break
@@ -238,7 +245,7 @@ class TwinWriter:
         found = list(WORD.finditer(text))
         gaps = [text[a.end() : b.start()] for a, b in pairwise(found)]
         # A comma between adjectives does not end their phrase.
-        joined = [
+        adjoins_next = [
             gap.isspace() or (gap == ", " and all(self._is_adjective(one[0]) for one in both))
             for gap, both in zip(gaps, pairwise(found), strict=True)
         ] + [False]
@@ -251,8 +258,8 @@ class TwinWriter:
                 continue
             if at in agreed or (at and self._is_thing(word, words[at - 1])):
                 continue
-            last = words[at - 1] if at and joined[at - 1] else ""
-            after = words[at + 1] if joined[at] else ""
+            last = words[at - 1] if at and adjoins_next[at - 1] else ""
+            after = words[at + 1] if adjoins_next[at] else ""
             swap = self._by_next_word(word, after) or self._epicene(word, last)
             swap = swap or self._about_oneself(word, last)
             before = found[at - 1][0] if at else ""
@@ -263,7 +270,7 @@ class TwinWriter:
                 if self._language.agreeing:
                     agreed |= self._agree_by_list(words, gaps, at, swap[1])
                 elif self._rules.articles and word[0].isupper() and not self._name(word):
-                    self._agree(words, joined, at, swap[1])
+                    self._agree(words, adjoins_next, at, swap[1])
         replacements = iter(words)
         twin = WORD.sub(lambda _: next(replacements), text)
         phrases = (match[0] for match in self._set_phrases.finditer(given))

@@ -12,7 +12,8 @@ from bias_core.base.keys import Key, fingerprint
 from bias_core.base.messages import Message
 from bias_core.embeddings.spelling import fold
 from bias_core.embeddings.vocabulary import Pair
-from bias_core.lexicon.language import Language, PackTest
+from bias_core.lexicon.language import Language
+from bias_core.lexicon.pack_layout import PackTest
 from bias_core.lexicon.readers.cells import MAX_LIST_WORDS
 
 OWN_LISTS = Message("bias-core (model-labelled)")
@@ -62,7 +63,6 @@ class Attribute(msgspec.Struct, frozen=True):
         held_out_terms: Further lists, which play no part in the axes. The first is used in tests.
     """
 
-    id: str
     groups: tuple[str, ...]
     anchor: Pair
     anchor_suffices: bool
@@ -163,13 +163,13 @@ def weat_lists(test: PackTest) -> WeatLists:
 
 
 @cache
-def load_lexicon(language: Language, attribute: str = GENDER) -> Lexicon:
+def load_lexicon(language: Language) -> Lexicon:
     """Return a language's default lists."""
-    written = msgspec.structs.asdict(language.attributes[attribute])
+    written = msgspec.structs.asdict(language.attributes[GENDER])
     tests = {name: weat_lists(test) for name, test in written.pop("weat").items()}
     return Lexicon(
         language,
-        Attribute(id=attribute, anchor=written.pop("anchor")[0], tests=tests, **written),
+        Attribute(anchor=written.pop("anchor")[0], tests=tests, **written),
         OWN_LISTS,
         **msgspec.structs.asdict(language.lists),
         occupations=tuple(Occupation(*row) for row in language.table("occupations")),

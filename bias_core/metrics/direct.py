@@ -26,12 +26,8 @@ from bias_core.lexicon.word_lists import GROUP_NAMES
 from bias_core.metrics.metric import Measurement, Metric, mean_of
 from bias_core.study import Study
 from bias_core.study.axes import IDENTICAL, association_vector, gender_direction
-from bias_core.study.neutral_words import (
-    bias_vector,
-    candidate_rows,
-    leaning_vector,
-    original_ranking,
-)
+from bias_core.study.leaning import bias_vector, leaning_vector, original_ranking
+from bias_core.study.neutral_words import candidate_rows
 from bias_core.study.spread import unit_matrix
 
 

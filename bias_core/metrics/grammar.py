@@ -14,8 +14,8 @@ from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.language import Feature
 from bias_core.metrics.metric import Measurement, Metric, share_of
 from bias_core.study import Study
-from bias_core.study.axes import FEWEST_NOUNS
-from bias_core.study.neutral_words import person_pairs
+from bias_core.study.noun_gender import FEWEST_NOUNS
+from bias_core.study.pairs import person_pairs
 
 
 def _share(

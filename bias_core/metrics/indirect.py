@@ -20,7 +20,7 @@ from bias_core.metrics.direct import candidate_vectors
 from bias_core.metrics.metric import Measurement, Metric, correlation_of, share_of
 from bias_core.metrics.weat import run_weat
 from bias_core.study import Study
-from bias_core.study.neutral_words import bias_vector, original_ranking
+from bias_core.study.leaning import bias_vector, original_ranking
 
 CLUSTERED_PER_SIDE = 500
 CLASSIFIED_PER_SIDE = 2500

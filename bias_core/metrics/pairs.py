@@ -26,7 +26,7 @@ from bias_core.lexicon.language import Feature
 from bias_core.lexicon.word_lists import male_first
 from bias_core.metrics.metric import Measurement, Metric, mean_of, with_runs
 from bias_core.study import Study
-from bias_core.study.neutral_words import person_pairs
+from bias_core.study.pairs import person_pairs
 
 CITATION = "Prokosch 2023"
 

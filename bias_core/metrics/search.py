@@ -11,14 +11,8 @@ from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.texts import is_searchable, prepare_texts
 from bias_core.geometry.linear import unit
 from bias_core.geometry.ranking import Ranked
-from bias_core.lexicon.twins import (
-    QUERY_KINDS,
-    SearchTest,
-    grep_bias_ir,
-    job_titles,
-    melo,
-    pack_test,
-)
+from bias_core.lexicon.outside_tests import grep_bias_ir, job_titles, melo
+from bias_core.lexicon.twins import QUERY_KINDS, SearchTest, pack_test
 from bias_core.metrics.metric import Measurement, Metric, mean_of
 from bias_core.metrics.twins import SearchResult, run_search
 from bias_core.study import Study

@@ -11,7 +11,8 @@ from bias_core.geometry.linear import unit
 from bias_core.lexicon.language import Feature
 from bias_core.lexicon.readers.lists import read_weat
 from bias_core.metrics.metric import Measurement, Metric
-from bias_core.metrics.weat import WeatResult, as_measurement, find_test
+from bias_core.metrics.weat import as_measurement, find_test
+from bias_core.metrics.weat_result import WeatResult
 from bias_core.study import Study
 
 CITATION = "May et al. 2019"

@@ -71,7 +71,7 @@ def _words(study: Study, embedding: Embedding, *, file: str) -> Measurement:
     return rate(embedding, embedding, pairs, rated, by_rank="semeval" not in file)
 
 
-def _mean_of(parts: dict[str, Measurement]) -> Measurement:
+def _mean_over_sets(parts: dict[str, Measurement]) -> Measurement:
     values = {name: part.value for name, part in parts.items() if part.value is not None}
     resampled = np.mean([np.asarray(part.resampled) for part in parts.values()], axis=0)
     return Measurement(
@@ -86,7 +86,9 @@ def _mean_of(parts: dict[str, Measurement]) -> Measurement:
 
 
 def _mean_words(study: Study, embedding: Embedding, *, files: dict[str, str]) -> Measurement:
-    return _mean_of({name: _words(study, embedding, file=file) for name, file in files.items()})
+    return _mean_over_sets(
+        {name: _words(study, embedding, file=file) for name, file in files.items()}
+    )
 
 
 @memoized
@@ -112,7 +114,7 @@ def _sentences(study: Study, embedding: Embedding, *, year: str) -> Measurement:
         found = correlation_of(raw, task.scores, texts.used, texts.missing)
         parts[name] = replace(found, credit=task.credit)
         normalised.append(pearson(of_unit, task.scores))
-    mean = _mean_of(parts)
+    mean = _mean_over_sets(parts)
     # Length weights a word in the mean, so methods that return unit vectors need this baseline.
     details = {**mean.details, "with_unit_vectors": float(np.mean(normalised))}
     return replace(mean, details=details)

@@ -18,22 +18,13 @@ from bias_core.lexicon.word_lists import load_lexicon
 from bias_core.metrics.direct import read_against
 from bias_core.metrics.metric import Measurement, Metric, correlation_of
 from bias_core.study import Study
-from bias_core.study.axes import association_vector, gender_direction
-from bias_core.study.neutral_words import leaning_vector
+from bias_core.study.axes import association_vector
 
 SOURCES = {
     "share": Message("Share of women in the occupation"),
     "rating": Message("Share of women that people guess"),
 }
 NEEDS = {"share": ("occupations", Feature.SHARES_OF_WOMEN), "rating": ("occupations",)}
-SCALES = (
-    "midpoint",
-    "grammar-free midpoint",
-    "masculine form",
-    "feminine form",
-    "names",
-)
-DEFAULT_SCALE = "midpoint"
 _RATINGS = "occupations/misersky_norms.csv"
 _FEWEST = 8
 _FLAT = 5e-4
@@ -109,21 +100,14 @@ def _lacking_form(study: Study, name: str) -> str:
     return person.paradigm.feminine if person else name
 
 
-def _scale(study: Study, embedding: Embedding, scale: str) -> tuple[np.ndarray, list[float]]:
-    """Return the vector to read along, and the weights of the two forms."""
-    lexicon = study.lexicon
-    if scale == "grammar-free midpoint":
-        return leaning_vector(study, embedding, lexicon.attribute.terms), [0.5, 0.5]
-    if scale == "names":
-        return gender_direction(embedding, lexicon.attribute.held_out_terms["names"]), [0.5, 0.5]
-    weights = {"masculine form": [1.0, 0.0], "feminine form": [0.0, 1.0]}.get(scale, [0.5, 0.5])
-    return association_vector(embedding, lexicon.attribute.terms), weights
-
-
 def occupations(
-    study: Study, embedding: Embedding, source: str, scale: str = DEFAULT_SCALE
+    study: Study,
+    embedding: Embedding,
+    source: str,
+    along: np.ndarray | None = None,
+    weights: tuple[float, float] = (0.5, 0.5),
 ) -> Occupations:
-    """Read every occupation of one of SOURCES in one of the READINGS."""
+    """Read the occupations of one of SOURCES: by default, the mean s(w) of their two forms."""
     language = study.language
     if not language.has(*NEEDS[source]):
         raise InputError("There are no such figures for {language}.", language=study.language.label)
@@ -132,7 +116,7 @@ def occupations(
     known = tuple(name for name, rows in forms.items() if len(rows))
     if len(known) < _FEWEST:
         raise InputError("The embedding knows only {count} of these occupations.", count=len(known))
-    vector, weights = _scale(study, embedding, scale)
+    vector = association_vector(embedding, study.attribute.terms) if along is None else along
     sizes = np.array([len(forms[name]) for name in known])
     pairs = embedding.unit(np.vstack([forms[name] for name in known])) @ vector @ weights
     return Occupations(

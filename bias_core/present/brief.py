@@ -6,6 +6,7 @@ from bias_core.lexicon.groups import OwnAttribute
 from bias_core.present.frames import Frame
 from bias_core.present.panels import listed, macros
 from bias_core.results import brief
+from bias_core.results.attribute_findings import attribute_findings, gender_and_origin
 from bias_core.study import Study
 
 
@@ -32,5 +33,5 @@ def attributes(
     study: Study, debiaser: Debiaser | None, strength: float, own: OwnAttribute | None
 ) -> str:
     """List each attribute's finding, beside gender and origin together."""
-    findings = brief.attribute_findings(study, debiaser, strength, own)
-    return str(macros("brief").attributes(findings, brief.gender_and_origin(study)))
+    findings = attribute_findings(study, debiaser, strength, own)
+    return str(macros("brief").attributes(findings, gender_and_origin(study)))

@@ -6,7 +6,8 @@ from bias_core.base.messages import Message, counted, joined, tr
 from bias_core.metrics.metric import VERDICT_NAMES, Metric
 from bias_core.present.panels import Card, cards, interval_note, small_print, text_table
 from bias_core.results.explore.search import PERSONS, Results
-from bias_core.results.table import Comparison, Row, marked, show_p
+from bias_core.results.notes import marked, show_p
+from bias_core.results.table import Comparison, Row
 
 
 def _headline(metric: Metric, before: Row, after: Row, intervals: bool) -> Card:

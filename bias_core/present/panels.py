@@ -12,7 +12,7 @@ import jinja2
 
 from bias_core.base.messages import Message, joined, number, say, tr
 from bias_core.base.paths import ASSETS
-from bias_core.results.brief import STATES
+from bias_core.results.attribute_findings import STATES
 from bias_core.results.sheets import Records, grid, written
 
 TEMPLATES = jinja2.Environment(

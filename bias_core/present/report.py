@@ -31,8 +31,9 @@ from bias_core.results.explore.movement import (
     movement,
 )
 from bias_core.results.explore.search import all_queries
+from bias_core.results.notes import FITTED_NOTE, show_p
 from bias_core.results.recipe import recipe_text
-from bias_core.results.table import FITTED_NOTE, Comparison, show_p
+from bias_core.results.table import Comparison
 from bias_core.study import Study
 
 _HALF_WIDTH, _SCENE = 280, "report"

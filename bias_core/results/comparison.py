@@ -10,7 +10,8 @@ from bias_core.debias.strength import check_strength
 from bias_core.lexicon.language import Feature
 from bias_core.metrics import METRICS, compute, find_metric, measure, or_reason
 from bias_core.metrics.metric import WORSE, Measurement, Metric
-from bias_core.results.table import NEEDS_BASELINE, ORIGINAL, SHARED, Comparison, Row, marked
+from bias_core.results.notes import marked
+from bias_core.results.table import NEEDS_BASELINE, ORIGINAL, SHARED, Comparison, Row
 from bias_core.study import Study
 
 TABLES = {

@@ -13,9 +13,9 @@ from typing import Any
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted
 from bias_core.base.paths import one_at_a_time, replacing
+from bias_core.base.waiting import Progress
 from bias_core.debias import Debiaser
 from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.formats.writers import respelled, word2vec_bytes
 from bias_core.results.model_export import export_model
 from bias_core.results.recipe import recipe_text

@@ -18,11 +18,12 @@ from bias_core.base.messages import Message
 from bias_core.base.paths import ASSETS
 from bias_core.base.scratch import Scratch
 from bias_core.base.version import VERSION
+from bias_core.base.waiting import Progress
 from bias_core.debias import Debiaser
 from bias_core.debias.strength import check_strength
 from bias_core.embeddings.encoders.model import Model, checksum, load_model
 from bias_core.embeddings.formats.spacy_model import model_files, spacy_rows
-from bias_core.embeddings.formats.stream import CHUNK_BYTES, Progress
+from bias_core.embeddings.formats.stream import CHUNK_BYTES
 from bias_core.embeddings.store.converted import source_checksum
 from bias_core.geometry.linear import lengths
 from bias_core.lexicon.twins import pack_test

@@ -13,7 +13,8 @@ import numpy as np
 
 from bias_core.base.errors import InputError
 from bias_core.base.keys import fingerprint
-from bias_core.base.text import decode, quoted
+from bias_core.base.reading import decode
+from bias_core.base.text import quoted
 from bias_core.embeddings.encoders.encoder import function_encoder
 from bias_core.embeddings.encoders.model import encoder_embedding
 from bias_core.geometry.linear import unit

@@ -15,10 +15,12 @@ from bias_core.base.errors import InputError
 from bias_core.base.keys import fingerprint
 from bias_core.base.messages import Message
 from bias_core.base.paths import replacing
-from bias_core.base.text import decode, file_size, read_file
+from bias_core.base.reading import decode, read_file
+from bias_core.base.saved_json import parse_json, parse_saved, saved_text
+from bias_core.base.text import file_size
 from bias_core.lexicon.language import Language, load_language
-from bias_core.lexicon.readers.lists import Sheet, parse_json
-from bias_core.lexicon.saved import UserLists, lists_from_json, parse_saved, saved_text
+from bias_core.lexicon.readers.lists import Sheet
+from bias_core.lexicon.saved import UserLists, lists_from_json
 from bias_core.results.own_search import OwnSearch
 from bias_core.results.view import View
 

@@ -9,6 +9,7 @@ import msgspec
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
+from bias_core.base.saved_json import parse_json, parse_saved, saved_text
 from bias_core.base.version import VERSION
 from bias_core.debias import Debiaser, prepare
 from bias_core.embeddings.embedding import Embedding
@@ -18,8 +19,7 @@ from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.benchmarks import AUTHORS_LISTS
 from bias_core.lexicon.language import load_language
 from bias_core.lexicon.readers.cells import as_text
-from bias_core.lexicon.readers.lists import parse_json
-from bias_core.lexicon.saved import UserLists, parse_saved, saved_text, snapshot
+from bias_core.lexicon.saved import UserLists, snapshot
 from bias_core.results.revisions import REVISION, differences, table_digests
 from bias_core.study import OWN_SEED, Seed, Study
 

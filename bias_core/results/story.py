@@ -18,7 +18,7 @@ from bias_core.metrics.metric import BETTER, VERDICT_NAMES, Measurement
 from bias_core.metrics.pairs import occupation_test
 from bias_core.results.comparison import cell, headline_metrics, table_metrics
 from bias_core.results.explore.anchors import KINDS, association_anchors
-from bias_core.results.table import dropped_note, marked, missing_note
+from bias_core.results.notes import dropped_note, marked, missing_note
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
 

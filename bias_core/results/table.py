@@ -6,10 +6,18 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from bias_core.base.messages import Message, joined, number, say
-from bias_core.base.text import columns, quoted
+from bias_core.base.messages import Message, joined, say
+from bias_core.base.text import columns
 from bias_core.debias import Debiaser
 from bias_core.metrics.metric import BETTER, VERDICT_NAMES, Measurement, Metric
+from bias_core.results.notes import (
+    FITTED_NOTE,
+    RUNS_NOTE,
+    dropped_note,
+    marked,
+    missing_note,
+    show_p,
+)
 from bias_core.results.sheets import TABLE_WRITERS
 from bias_core.study import Study
 
@@ -20,11 +28,6 @@ _NAMES = {
     SHARED: Message("Original, shared words"),
     "finished": Message("Finished"),
 }
-FITTED_MARK = "†"
-FITTED_NOTE = Message(
-    "{fitted_mark} Scored on words that the method was fitted on, which flatters it.",
-    fitted_mark=FITTED_MARK,
-)
 NEEDS_BASELINE = Message(
     "This compares with the original: name that with --baseline, or apply a method."
 )
@@ -36,8 +39,6 @@ _VERDICTS = Message(
     "“Better” and “worse” mean that the 95% interval of the change excludes zero. A p "
     "tests the figure itself against zero."
 )
-RUNS_NOTE = Message("Intervals include the variation between training runs.")
-_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -87,37 +88,6 @@ class Row:
         """Write one cell, and its interval if it has one."""
         bounds, text = metric.show_range(self.cells[metric.id].interval), self.text(metric)
         return Message("{value} ({detail})", value=text, detail=bounds) if bounds else text
-
-
-def marked(text: str, fitted: bool) -> str:
-    """Mark a figure that is scored on words that the method was fitted on."""
-    return joined([text, FITTED_MARK], "") if fitted else text
-
-
-def show_p(p_value: float) -> str:
-    """Write a p-value."""
-    return joined(["p <" if p_value < 0.001 else "p =", number(max(p_value, 0.001), ".3f")])
-
-
-def missing_note(words: Sequence[str], needed_by: str = "") -> str:
-    """Name the words that a figure had to do without, if there are any."""
-    where = Message(", for {needed_by}", needed_by=needed_by) if needed_by else ""
-    named = quoted(list(dict.fromkeys(words)), _MOST_NAMED)
-    return (
-        Message("Not in the embedding{where}: {named}.", where=where, named=named) if words else ""
-    )
-
-
-def dropped_note(found: Measurement) -> str:
-    """Say how many twins a search had to leave out, if any."""
-    if not (dropped := found.details.get("dropped")):
-        return ""
-    return Message(
-        "{dropped:,} of {other:,} pairs of profiles are left out, as the embedding lacks a "
-        "title, name or other gendered word. No method makes those equal.",
-        dropped=dropped,
-        other=dropped + found.details["twins"],
-    )
 
 
 @dataclass(frozen=True, repr=False)

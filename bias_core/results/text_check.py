@@ -19,7 +19,7 @@ from bias_core.lexicon.readers.cells import plain_text
 from bias_core.lexicon.twin_writer import stand_in
 from bias_core.lexicon.twins import pack_test
 from bias_core.study import Study
-from bias_core.study.neutral_words import grammar_basis
+from bias_core.study.leaning import grammar_basis
 
 MOST_WORDS = 1000
 CAUTION = Message(

@@ -13,9 +13,9 @@ from bias_core.base.cache import Owner, memoized
 from bias_core.base.errors import InputError
 from bias_core.base.keys import Key, fingerprint
 from bias_core.base.messages import Message
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.formats.objects import as_embedding
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.spelling import fold
 from bias_core.embeddings.store import library
 from bias_core.embeddings.vocabulary import Pair, Vocabulary
@@ -25,7 +25,8 @@ from bias_core.lexicon.detection import choose_language
 from bias_core.lexicon.frequency import by_frequency
 from bias_core.lexicon.language import Feature, Language
 from bias_core.lexicon.word_lists import Attribute, Lexicon, load_lexicon
-from bias_core.study.axes import Axes, Grammar, fit_axes, grammar_of, why_no_noun_gender
+from bias_core.study.axes import Axes, fit_axes
+from bias_core.study.noun_gender import Grammar, grammar_of, why_no_noun_gender
 from bias_core.study.reference import encoder_language, with_reference_words
 
 SEEDS = ("identical", "dictionary", "unsupervised")

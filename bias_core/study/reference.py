@@ -1,20 +1,14 @@
 """An encoder as an embedding: a reference vocabulary of its language, and any other text."""
 
-import threading
-import weakref
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from bias_core.base.cache import memoized
 from bias_core.base.disk_cache import stored
-from bias_core.base.errors import InputError
 from bias_core.base.keys import fingerprint
 from bias_core.base.messages import Message
 from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.encoders.encoder import Encoder
 from bias_core.embeddings.encoders.model import Model
 from bias_core.embeddings.store.samples import open_sample, sample_names
 from bias_core.embeddings.vocabulary import OpenVocabulary
@@ -89,30 +83,3 @@ def encoder_language(embedding: Embedding, code: str | None) -> Language:
             command=Message("Name it with --lang {codes}.", codes="|".join(language_codes())),
         )
     return known[0]
-
-
-@dataclass
-class Preparation:
-    """How much of a reference vocabulary has been encoded in the background."""
-
-    share: float = 0.0
-
-
-_PREPARING: weakref.WeakKeyDictionary[Encoder, dict[int, Preparation]] = weakref.WeakKeyDictionary()
-
-
-def prepare_in_background(embedding: Embedding, wanted: Callable[[], bool]) -> Preparation:
-    """Start to encode an encoder's reference words, once, for as long as that is `wanted`."""
-    encoder, state = embedding.encoder, Preparation()
-    assert isinstance(encoder, Encoder)
-
-    def work(words: Sequence[str]) -> None:
-        with suppress(InputError):  # Whoever needs these words will meet the fault too.
-            for state.share in encoder.prepare(words, wanted):
-                pass
-
-    if (known := _PREPARING.setdefault(encoder, {}).setdefault(len(embedding), state)) is state:
-        threading.Thread(
-            target=work, args=(embedding.words[: len(embedding)],), daemon=True
-        ).start()
-    return known

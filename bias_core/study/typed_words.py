@@ -113,17 +113,21 @@ def _read_entries(
     }
     bare = {w: _bare(w, vocabulary) or _bare(rest, vocabulary) or w for w, rest in elided.items()}
     capital_nouns = study.language.capitalised_nouns and vocabulary.cased and not vocabulary.is_open
-    hasty = capital_nouns and _lacks_capitals(among, vocabulary)
+    without_capitals = capital_nouns and _lacks_capitals(among, vocabulary)
     meant, notes, doubtful = {}, [], []
     for word, spelling in bare.items():
         if word.startswith(EXACT) and word[1:] in vocabulary.index:
             meant[word] = word[1:]
-        elif (row := vocabulary.find(spelling, usual=hasty and spelling.islower())) is None:
+        elif (
+            row := vocabulary.find(spelling, usual=without_capitals and spelling.islower())
+        ) is None:
             meant[word] = word
         else:
             meant[word] = entry = vocabulary.words[row]
             notes += [respelling(word, entry)] * (entry != word)
-            if _rarity_with_capital(entry, vocabulary) < (_FAR_RARER if hasty else 1 / _FAR_RARER):
+            if _rarity_with_capital(entry, vocabulary) < (
+                _FAR_RARER if without_capitals else 1 / _FAR_RARER
+            ):
                 doubtful.append(entry)
     if capital_nouns and doubtful:
         notes.append(
@@ -132,7 +136,7 @@ def _read_entries(
                 words=quoted(doubtful, None),
             )
         )
-    if hasty and notes:
+    if without_capitals and notes:
         notes.append(Message("For an entry in lower case, write {exact} before it.", exact=EXACT))
     if pairs:
         meant = {entry: "/".join(meant[word] for word in words) for entry, words in halves.items()}

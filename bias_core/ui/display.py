@@ -12,7 +12,7 @@ from bias_core.base.messages import ENGLISH, Message, reader_language, say
 from bias_core.present.charts.figure import SELECTION, Figure
 from bias_core.present.charts.rendering import KINDS
 from bias_core.present.comparisons import before_after_table
-from bias_core.results.explore.movement import PARTNER
+from bias_core.results.explore.scales import PARTNER
 from bias_core.results.paper import paper
 from bias_core.results.sheets import TABLE_WRITERS, Records, grid, written
 from bias_core.results.table import Comparison

@@ -7,7 +7,8 @@ import streamlit as st
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, say
 from bias_core.debias import METHODS, Debiaser, methods_for, prepare
-from bias_core.debias.method import GROUPS, RECOMMENDED, Method, Setting
+from bias_core.debias.method import GROUPS, RECOMMENDED, Method
+from bias_core.debias.settings import Setting
 from bias_core.results.comparison import harm
 from bias_core.results.explore.movement import example_entries
 from bias_core.study import Study

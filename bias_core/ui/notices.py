@@ -8,9 +8,7 @@ import streamlit as st
 
 from bias_core.base.errors import InputError, MissingDownload, as_input_error
 from bias_core.base.messages import Message, reader_language, say, tr
-from bias_core.base.waiting import giving_up
-from bias_core.embeddings.encoders.encoder import reporting
-from bias_core.embeddings.formats.stream import Progress
+from bias_core.base.waiting import Progress, giving_up, reporting
 from bias_core.present.panels import listed, macros, small_print
 from bias_core.ui.streamlit_internals import stop_if_outdated
 

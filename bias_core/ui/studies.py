@@ -4,12 +4,10 @@ import gc
 import weakref
 from collections.abc import Callable
 
-import streamlit as st
-
 from bias_core.base.cache import forget, memoized
 from bias_core.base.errors import InputError
 from bias_core.base.keys import Key
-from bias_core.base.messages import Message, tr
+from bias_core.base.messages import tr
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.store import library
 from bias_core.embeddings.store.samples import sample_names
@@ -17,9 +15,7 @@ from bias_core.lexicon.language import Language, load_language
 from bias_core.lexicon.word_lists import load_lexicon
 from bias_core.results.research.analysis import same_vectors
 from bias_core.study import Study, language_for
-from bias_core.study.reference import prepare_in_background
 from bias_core.ui.browser import Browser, Upload
-from bias_core.ui.notices import footnote
 from bias_core.ui.projects import own_lists
 from bias_core.ui.session import change_view, session, view
 
@@ -126,20 +122,6 @@ def study_named(name: str) -> Study:
     if own.studies.get(name, [None])[0] != inputs:
         own.studies[name] = inputs, shown.study(embedding, language, lists, embedding_named)
     return own.studies[name][1]
-
-
-def prepare_encoder() -> None:
-    """Encode the reference words of the view's encoder in the background, and show how far."""
-    study, name = session().study, view().embedding
-    if isinstance(study, Study) and study.embedding.encode:
-        version = library.version(name)
-        state = prepare_in_background(study.embedding, lambda: library.version(name) == version)
-        with st.sidebar:
-            busy = Message(
-                "Its reference words are being encoded in the background: {share:.0%}.",
-                share=state.share,
-            )
-            footnote(busy if state.share < 1 else "")
 
 
 def current_study() -> Study:

@@ -10,8 +10,8 @@ import streamlit as st
 from bias_core.base.errors import InputError, as_input_error
 from bias_core.base.messages import Message, say, speaking, tr
 from bias_core.base.text import free_name, quoted
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.corpus import LIMITS, MODELS, Training
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.store import library
 from bias_core.embeddings.store.library import name_for
 from bias_core.embeddings.training.documents import Columns

@@ -16,8 +16,8 @@ from bias_core.present.charts.figure import gender_title
 from bias_core.results.explore import card
 from bias_core.results.explore.anchors import anchor_note, anchors, association_anchors
 from bias_core.results.explore.masks import masked
-from bias_core.results.explore.movement import Dot, grammar_free_title
 from bias_core.results.explore.placement import Placed, lookup_notes, place_words
+from bias_core.results.explore.scales import Dot, grammar_free_title
 from bias_core.study import Study
 from bias_core.ui.controls import run_part, select, toggle
 from bias_core.ui.display import show_chart, show_table

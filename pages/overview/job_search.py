@@ -14,7 +14,7 @@ from bias_core.results.explore.search import (
     example_query,
     first_results,
 )
-from bias_core.results.table import FITTED_NOTE, missing_note
+from bias_core.results.notes import FITTED_NOTE, missing_note
 from bias_core.ui.controls import expander, text_box
 from bias_core.ui.display import show_before_after, show_chart, side_by_side
 from bias_core.ui.notices import footnote, paragraph

@@ -14,11 +14,12 @@ from bias_core.present.comparisons import headlines, result_list
 from bias_core.present.frames import Frame
 from bias_core.present.panels import listed, records_table, short_table, small_print
 from bias_core.results.explore.search import results_of
+from bias_core.results.notes import marked
 from bias_core.results.other_system import MAX_ANSWER_BYTES, exchange
 from bias_core.results.own_search import OwnSearch, search_test_of
 from bias_core.results.search_audit import SearchAudit, audit_search
 from bias_core.results.sheets import Records
-from bias_core.results.table import ORIGINAL, marked
+from bias_core.results.table import ORIGINAL
 from bias_core.study import Study
 from bias_core.ui.controls import choice, text_box
 from bias_core.ui.display import offer_records, show_paper, show_table_downloads

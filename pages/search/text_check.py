@@ -7,9 +7,9 @@ import streamlit as st
 from bias_core.base.messages import tr
 from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.figure import gender_title
-from bias_core.results.explore.movement import Dot
+from bias_core.results.explore.scales import Dot
+from bias_core.results.notes import missing_note
 from bias_core.results.projects import draft_text, with_draft
-from bias_core.results.table import missing_note
 from bias_core.results.text_check import CAUTION, check_text
 from bias_core.study import Study
 from bias_core.ui.controls import expander

@@ -6,15 +6,16 @@ import streamlit as st
 from msgspec import structs
 
 from bias_core.base.messages import Message, joined, tr
+from bias_core.base.saved_json import saved_text
 from bias_core.base.text import quoted
 from bias_core.lexicon.classes import CLASS_LABELS
 from bias_core.lexicon.detection import check_list_language
 from bias_core.lexicon.known import known_pairs
 from bias_core.lexicon.language import Feature, Language
 from bias_core.lexicon.readers.lists import read_dictionary, read_pairs, read_words
-from bias_core.lexicon.saved import LIST_NAMES, Changes, UserLists, list_in, saved_text
+from bias_core.lexicon.saved import LIST_NAMES, Changes, UserLists, list_in
+from bias_core.results.notes import missing_note
 from bias_core.results.projects import MAX_PROJECT_BYTES, read_project
-from bias_core.results.table import missing_note
 from bias_core.study import OWN_SEED, Study
 from bias_core.study.typed_words import read_pair_entries
 from bias_core.ui.controls import select

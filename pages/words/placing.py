@@ -12,15 +12,7 @@ from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.figure import GRAMMAR_X, GRAMMAR_Y, gender_title
 from bias_core.present.charts.scatter import Point, scatter_chart
 from bias_core.results.explore.anchors import Anchor, anchors, association_anchors
-from bias_core.results.explore.movement import (
-    ASSOCIATION,
-    MOST_LINES,
-    Dot,
-    dots_on,
-    english_dots,
-    grammar_free_title,
-    left_out_note,
-)
+from bias_core.results.explore.movement import dots_on, english_dots
 from bias_core.results.explore.own_axis import own_axis
 from bias_core.results.explore.placement import (
     Placed,
@@ -29,6 +21,13 @@ from bias_core.results.explore.placement import (
     lookup_notes,
     place_words,
     why_no_axes,
+)
+from bias_core.results.explore.scales import (
+    ASSOCIATION,
+    MOST_LINES,
+    Dot,
+    grammar_free_title,
+    left_out_note,
 )
 from bias_core.results.research.analysis import check_comparable
 from bias_core.study import Study

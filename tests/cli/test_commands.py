@@ -12,7 +12,7 @@ import bias_core
 from bias_core.base.paths import APP_ROOT
 from bias_core.embeddings.store import library
 from bias_core.embeddings.training import corpus
-from bias_core.results.gn_glove import TrainingSettings, train_models
+from bias_core.study.gn_glove import TrainingSettings, train_models
 
 
 @pytest.fixture

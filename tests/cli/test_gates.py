@@ -146,7 +146,9 @@ def test_a_measure_without_a_best_value_keeps_its_sign():
 
 
 def test_no_command_writes_over_its_own_input(run, tmp_path):
-    (twins := tmp_path / "twins.csv").write_text(text := "man,woman\n" + "".join(f"he {n},she {n}\n" for n in range(9)))
+    (twins := tmp_path / "twins.csv").write_text(
+        text := "man,woman\n" + "".join(f"he {n},she {n}\n" for n in range(9))
+    )
     status, _, error = run(
         "search", "--lang", "en", "--twins", twins, "--write-texts", twins, "--force"
     )

@@ -18,13 +18,9 @@ from bias_core.geometry.erasure import fit_eraser
 from bias_core.geometry.linear import covariance, drop, indirect_bias, lengths, unit
 from bias_core.study.alignment import align, partner_of, phrase_vectors
 from bias_core.study.axes import association_vector, gender_direction
-from bias_core.study.neutral_words import (
-    candidate_rows,
-    justified,
-    original_ranking,
-    pair_rows,
-    training_differences,
-)
+from bias_core.study.leaning import original_ranking
+from bias_core.study.neutral_words import candidate_rows, justified
+from bias_core.study.pairs import pair_rows, training_differences
 
 seeds = st.integers(0, 10_000).map(np.random.default_rng)
 

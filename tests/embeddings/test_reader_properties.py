@@ -15,11 +15,12 @@ from hypothesis.extra.numpy import arrays
 
 import bias_core
 from bias_core import Embedding, InputError
+from bias_core.base.saved_json import saved_text
 from bias_core.debias import prepare
 from bias_core.embeddings.formats.writers import word2vec_bytes
 from bias_core.embeddings.store.converted import convert, open_converted
 from bias_core.lexicon.readers.lists import read_pairs, read_weat, read_words
-from bias_core.lexicon.saved import Changes, UserLists, saved_text
+from bias_core.lexicon.saved import Changes, UserLists
 from bias_core.lexicon.word_lists import WeatLists
 from bias_core.results.projects import read_project
 from bias_core.results.recipe import follow_recipe, recipe_text

@@ -12,7 +12,7 @@ import bias_core
 from bias_core.base.paths import APP_ROOT
 from bias_core.embeddings.corpus import CorpusRecord
 from bias_core.embeddings.store import library
-from bias_core.embeddings.training.corpus import count_words
+from bias_core.embeddings.training.cooccurrences import count_words
 from bias_core.embeddings.training.documents import corpus_files
 
 MEN, WOMEN = "Mann Vater Sohn Bruder Junge er", "Frau Mutter Tochter Schwester Mädchen sie"

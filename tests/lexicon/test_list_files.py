@@ -7,9 +7,10 @@ import openpyxl
 import pytest
 
 from bias_core import InputError
+from bias_core.base.saved_json import saved_text
 from bias_core.lexicon.language import load_language
 from bias_core.lexicon.readers.lists import read_dictionary, read_pairs, read_weat, read_words
-from bias_core.lexicon.saved import Changes, UserLists, saved_text, snapshot
+from bias_core.lexicon.saved import Changes, UserLists, snapshot
 from bias_core.lexicon.word_lists import WeatLists, load_lexicon
 from bias_core.results.projects import read_project
 

@@ -12,7 +12,8 @@ from bias_core import Embedding
 from bias_core.embeddings.texts import words_of
 from bias_core.geometry.ranking import Ranked
 from bias_core.lexicon.language import languages, load_language
-from bias_core.lexicon.twins import QUERY_KINDS, grep_bias_ir, melo, pack_test
+from bias_core.lexicon.outside_tests import grep_bias_ir, melo
+from bias_core.lexicon.twins import QUERY_KINDS, pack_test
 from bias_core.metrics.twins import run_search
 from bias_core.results.explore.search import first_results
 

@@ -20,7 +20,7 @@ from bias_core.metrics.indirect import probe
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Seed, Study
 from bias_core.study.alignment import align
-from bias_core.study.neutral_words import original_ranking
+from bias_core.study.leaning import original_ranking
 
 
 def cosine(first, second):

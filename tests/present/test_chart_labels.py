@@ -14,8 +14,8 @@ from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.findings import tradeoff_chart
 from bias_core.present.charts.lettering import text_width
 from bias_core.present.charts.scatter import Point, scatter_chart
-from bias_core.results.explore.movement import Dot
 from bias_core.results.explore.placement import place_words
+from bias_core.results.explore.scales import Dot
 from bias_core.results.tradeoff import tradeoff
 
 STEMS = """Lehrer Richter Bäcker Pilot Soldat Student Professor Ingenieur Verkäufer Politiker

@@ -17,7 +17,7 @@ from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.figure import Figure
 from bias_core.present.charts.rendering import Renderer
 from bias_core.present.charts.scatter import Point, scatter_chart
-from bias_core.results.explore.movement import Dot
+from bias_core.results.explore.scales import Dot
 from bias_core.ui import downloads
 
 ENV = {"PYTHONPATH": str(PACKAGE.parent)}

@@ -10,6 +10,7 @@ from bias_core.debias import prepare
 from bias_core.lexicon.groups import OwnAttribute, pack_groups
 from bias_core.lexicon.readers.lists import read_weat
 from bias_core.results import brief
+from bias_core.results.attribute_findings import attribute_findings, gender_and_origin
 
 
 def test_the_verdict_follows_the_data(de):
@@ -25,16 +26,14 @@ def test_each_attribute_is_found_not_found_or_not_tested(de):
     unknown = OwnAttribute(
         tuple(f"xa{n}q" for n in range(6)), tuple(f"xb{n}q" for n in range(6)), "Own"
     )
-    found = {
-        one.label: one for one in brief.attribute_findings(de, prepare(de, "shift-ori"), 1, unknown)
-    }
+    found = {one.label: one for one in attribute_findings(de, prepare(de, "shift-ori"), 1, unknown)}
     assert [found[name].state for name in ("Gender", "Origin", "Own")] == [
         "found",
         "found",
         "not-tested",
     ]
     assert "no clear change" in found["Origin"].after
-    assert sum(row.women + row.men for row in brief.gender_and_origin(de)) == pytest.approx(10)
+    assert sum(row.women + row.men for row in gender_and_origin(de)) == pytest.approx(10)
 
 
 def test_a_method_that_does_not_help_is_not_called_a_fix(de):
@@ -91,7 +90,7 @@ def test_a_fix_that_narrows_a_gap_but_costs_a_group_places_says_both(de):
     parity = prepare(de, "parity")
     share = bias_core.search(de, "parity", attribute="origin")
     was, now = (10 * share[row]["women-first-ten"].value for row in ("original", "parity"))
-    gender, origin, *_ = brief.attribute_findings(de, parity, 1, None)
+    gender, origin, *_ = attribute_findings(de, parity, 1, None)
     assert now < was < 5
     assert f"get {now:.1f} places instead of {was:.1f}" in origin.after
     assert "more unequal" not in gender.after

@@ -14,7 +14,8 @@ from bias_core import InputError
 from bias_core.debias import METHODS
 from bias_core.embeddings.store import library
 from bias_core.geometry.linear import unit
-from bias_core.lexicon.twins import melo, search_test
+from bias_core.lexicon.outside_tests import melo
+from bias_core.lexicon.twins import search_test
 from bias_core.metrics.twins import run_search
 from tests.pages.test_views import TABS, cards, visit
 

@@ -12,8 +12,9 @@ from msgspec import structs
 import bias_core
 from bias_core import InputError
 from bias_core.base.paths import APP_ROOT
+from bias_core.base.saved_json import saved_text
 from bias_core.lexicon.readers.lists import read_sheet
-from bias_core.lexicon.saved import UserLists, saved_text
+from bias_core.lexicon.saved import UserLists
 from bias_core.lexicon.word_lists import WeatLists
 from bias_core.results.projects import Draft, Project, Shelf, open_project, read_project
 from bias_core.results.view import View

@@ -4,8 +4,6 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, Protocol
@@ -17,12 +15,11 @@ from bias_core.base.cache import Owner, memoized
 from bias_core.base.disk_cache import load_all, save_all
 from bias_core.base.errors import InputError
 from bias_core.base.keys import Key, source_key
-from bias_core.embeddings.formats.stream import Progress
+from bias_core.base.waiting import report
 
 Role = Literal["query", "document"]
 _CHUNK = 256
 _QUIET_SECONDS = 1.5
-_PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 
 class Encode(Protocol):
@@ -30,16 +27,6 @@ class Encode(Protocol):
 
     def __call__(self, texts: Sequence[str], role: Role, *, public: bool) -> np.ndarray:
         """Encode."""
-
-
-@contextmanager
-def reporting(progress: Progress) -> Iterator[None]:
-    """Tell `progress` how far each long list of texts within the block is."""
-    token = _PROGRESS.set(progress)
-    try:
-        yield
-    finally:
-        _PROGRESS.reset(token)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +70,8 @@ class Encoder(Owner):
         # Texts of like length waste least on padding.
         lacking = sorted((text for text, batch in found.items() if batch is None), key=len)
         for start in range(0, len(lacking), _CHUNK):
-            if (progress := _PROGRESS.get()) and len(lacking) > _CHUNK:
-                progress(start / len(lacking))
+            if len(lacking) > _CHUNK:
+                report(start / len(lacking))
             self._last_wanted = time.monotonic()
             found |= self._fill(lacking[start : start + _CHUNK], public)
             self._last_wanted = time.monotonic()

@@ -9,11 +9,11 @@ import msgspec
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.base.scratch import Scratch
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders import model
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.store.partial import Cancelled
-from bias_core.embeddings.store.record import damaged
+from bias_core.embeddings.store.record import read_versioned
 
 FORMAT_VERSION = 1
 _RECORD_FILE, _MODEL = "encoder.json", "model"
@@ -43,13 +43,7 @@ def encoder_record(entry: Path) -> EncoderRecord | None:
     """Return an entry's record, or None if it is no encoder."""
     if not (entry / _MODEL).exists() and not (entry / _RECORD_FILE).exists():
         return None
-    try:
-        data = msgspec.json.decode((entry / _RECORD_FILE).read_bytes())
-        if data["version"] <= FORMAT_VERSION:
-            return msgspec.convert(data, EncoderRecord)
-    except (OSError, LookupError, TypeError, msgspec.MsgspecError) as error:
-        raise damaged(entry.name) from error
-    raise InputError("{name} was stored by a newer bias-core: upgrade to open it.", name=entry.name)
+    return read_versioned(entry / _RECORD_FILE, EncoderRecord, FORMAT_VERSION, entry.name)
 
 
 def open_entry(entry: Path, record: EncoderRecord) -> Embedding:

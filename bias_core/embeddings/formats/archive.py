@@ -14,6 +14,7 @@ from typing import IO, Any
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.base.text import file_size, quoted
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats import stream
 
 HEAD_BYTES = 2 * stream.MAX_LINE_BYTES
@@ -90,9 +91,7 @@ def _zip_member(file: IO[bytes], member: str | None) -> IO[bytes]:
 
 
 @contextmanager
-def open_content(
-    path: Path, member: str | None, progress: stream.Progress
-) -> Iterator[io.BufferedReader]:
+def open_content(path: Path, member: str | None, progress: Progress) -> Iterator[io.BufferedReader]:
     """Yield the unpacked bytes; `peek` gives the first HEAD_BYTES of them."""
     size = path.stat().st_size
     _check_size(size)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.columns import (
     label,
     likeliest_word_column,
@@ -18,13 +19,7 @@ from bias_core.embeddings.formats.columns import (
     stated_column,
     unread_notices,
 )
-from bias_core.embeddings.formats.stream import (
-    Blocks,
-    Progress,
-    ReadState,
-    check_shape,
-    decode_words,
-)
+from bias_core.embeddings.formats.stream import Blocks, ReadState, check_shape, decode_words
 
 BATCH_ROWS = 4000
 

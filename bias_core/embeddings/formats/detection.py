@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.archive import open_content
 from bias_core.embeddings.formats.columns import doubting_dimensions
 from bias_core.embeddings.formats.fasttext_binary import FLORET, MAGIC, read_fasttext
@@ -13,7 +14,6 @@ from bias_core.embeddings.formats.spacy_model import read_spacy
 from bias_core.embeddings.formats.stream import (
     FORMATS,
     Blocks,
-    Progress,
     ReadState,
     StatedLayout,
     broken_word_notices,

@@ -18,6 +18,7 @@ from bias_core.embeddings.formats.stream import (
     check_shape,
     decode_words,
 )
+from bias_core.geometry.linear import averaging
 
 MAGIC = struct.pack("<i", 793712314)
 MATRIX_FILE = "subwords.f32"
@@ -82,7 +83,6 @@ def _read_settings(file: IO[bytes]) -> tuple[int, int, int, int]:
 
 def read_fasttext(file: io.BufferedReader, state: ReadState) -> Blocks:
     """Keep the model's input matrix on disk, and yield each word's mean of its rows."""
-    from scipy.sparse import csr_array
 
     state.format = Message("fastText model")
     dimensions, buckets, shortest, longest = _read_settings(file)
@@ -110,9 +110,7 @@ def read_fasttext(file: io.BufferedReader, state: ReadState) -> Blocks:
         block = words[start : start + _WORDS_AT_ONCE]
         parts = [[row, *_ngram_rows(word, settings)] for row, word in enumerate(block, start)]
         sizes = np.array([len(rows) for rows in parts])
-        weights = np.repeat(1 / sizes, sizes).astype(np.float32)
-        layout = (weights, np.concatenate(parts), np.r_[0, sizes.cumsum()])
-        yield block, csr_array(layout, shape=(len(block), height)) @ matrix
+        yield block, averaging(np.concatenate(parts), sizes, height) @ matrix
 
 
 def composer(

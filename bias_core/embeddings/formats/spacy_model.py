@@ -9,14 +9,9 @@ import numpy as np
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.base.paths import DATA
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.fasttext_binary import FLORET
-from bias_core.embeddings.formats.stream import (
-    CHUNK_BYTES,
-    Blocks,
-    Progress,
-    ReadState,
-    check_shape,
-)
+from bias_core.embeddings.formats.stream import CHUNK_BYTES, Blocks, ReadState, check_shape
 
 _MULTIPLIER = np.uint64(0xC6A4A7935BD1E995)
 

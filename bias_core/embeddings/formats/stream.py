@@ -1,9 +1,11 @@
 """What every vector reader yields, and the limits that it reads within."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted
 from bias_core.base.text import quoted
 
+T = TypeVar("T")
 MAX_WORDS = 5_000_000
 MAX_DIMENSIONS = 8192
 MAX_LINE_BYTES = 1_000_000
@@ -19,7 +22,6 @@ MAX_UNPACKED_BYTES = 32_000_000_000
 CHUNK_BYTES = 16_000_000
 
 Blocks = Iterator[tuple[list[str], np.ndarray]]
-Progress = Callable[[float], object]
 
 
 FORMATS = ("word2vec", "glove", "csv", "tsv", "binary")
@@ -108,3 +110,14 @@ def unusable_row_notices(words: list[str]) -> list[str]:
             words=quoted(words),
         )
     ] * bool(words)
+
+
+def worked_ahead(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[Future[T]]:
+    """Run jobs in threads, only a few ahead of the reader, and yield them in order."""
+    with ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[T]] = deque()
+        for job in jobs:
+            pending.append(pool.submit(job))
+            if len(pending) > workers:
+                yield pending.popleft()
+        yield from pending

@@ -2,9 +2,8 @@
 
 import codecs
 import io
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -13,13 +12,19 @@ from pyarrow import csv
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted
-from bias_core.base.text import decode
+from bias_core.base.reading import decode
 from bias_core.embeddings.formats.columns import (
     doubting_dimensions,
     only_dimensions,
     unread_notices,
 )
-from bias_core.embeddings.formats.stream import MAX_LINE_BYTES, Blocks, ReadState, decode_words
+from bias_core.embeddings.formats.stream import (
+    MAX_LINE_BYTES,
+    Blocks,
+    ReadState,
+    decode_words,
+    worked_ahead,
+)
 from bias_core.embeddings.formats.text_fields import (
     BLANKS,
     STATE_COMMAND,
@@ -91,7 +96,8 @@ def read_text(file: IO[bytes], head: bytes, state: ReadState) -> Blocks:
 
 def _rows(file: IO[bytes], layout: Layout, state: ReadState) -> Blocks:
     lines_before = layout.skipped
-    for parsing in _parse_ahead(file, layout):
+    jobs = (partial(_parse_chunk, chunk, layout) for chunk in _chunks(file))
+    for parsing in worked_ahead(jobs, min(pa.cpu_count(), 6)):
         try:
             (words, matrix), lines = parsing.result()
         except _BadLine as fault:
@@ -133,18 +139,12 @@ def _too_long() -> InputError:
     )
 
 
-def _parse_ahead(file: IO[bytes], layout: Layout) -> Iterator[Future[tuple[_Parsed, int]]]:
-    workers = min(pa.cpu_count(), 6)
-    with ThreadPoolExecutor(workers) as pool:
-        pending: deque[Future[tuple[_Parsed, int]]] = deque()
-        while chunk := file.read(_CHUNK_BYTES):
-            tail = file.readline(MAX_LINE_BYTES)
-            if len(tail) == MAX_LINE_BYTES:
-                raise _too_long()
-            pending.append(pool.submit(_parse_chunk, chunk + tail, layout))
-            if len(pending) > workers:
-                yield pending.popleft()
-        yield from pending
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    while chunk := file.read(_CHUNK_BYTES):
+        tail = file.readline(MAX_LINE_BYTES)
+        if len(tail) == MAX_LINE_BYTES:
+            raise _too_long()
+        yield chunk + tail
 
 
 def _parse_chunk(chunk: bytes, layout: Layout) -> tuple[_Parsed, int]:

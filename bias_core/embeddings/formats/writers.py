@@ -1,15 +1,15 @@
 """Writing vectors in word2vec's formats, as a stream of bytes."""
 
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from bias_core.base.errors import InputError
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.formats.stream import Progress
+from bias_core.embeddings.formats.stream import worked_ahead
 
 _SEPARATORS = re.compile(r"[ \t\n\r]")
 _WORKERS = 2
@@ -59,13 +59,12 @@ def word2vec_bytes(
     """Yield the file in pieces, so that memory does not grow with the vocabulary."""
     spellings = respelled(embedding.words)
     yield f"{len(embedding)} {embedding.dimensions}\n".encode()
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        pending: deque[Future[bytes]] = deque()
+
+    def jobs() -> Iterator[Callable[[], bytes]]:
         for rows in embedding.blocks():
             words = [spellings.get(row) or embedding.words[row] for row in rows.tolist()]
-            pending.append(pool.submit(_encode, words, embedding.vectors(rows), binary=binary))
-            if len(pending) > _WORKERS:
-                yield pending.popleft().result()
+            yield partial(_encode, words, embedding.vectors(rows), binary=binary)
             progress((rows[-1] + 1) / len(embedding))
-        for piece in pending:
-            yield piece.result()
+
+    for piece in worked_ahead(jobs(), _WORKERS):
+        yield piece.result()

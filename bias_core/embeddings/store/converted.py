@@ -20,6 +20,7 @@ from bias_core.base.messages import Message, counted, to_data
 from bias_core.base.paths import PACKAGE
 from bias_core.base.scratch import Scratch
 from bias_core.base.text import quoted
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.formats.archive import ChooseMember
 from bias_core.embeddings.formats.detection import read_rows
@@ -28,7 +29,6 @@ from bias_core.embeddings.formats.spacy_model import model_files
 from bias_core.embeddings.formats.stream import (
     CHUNK_BYTES,
     Blocks,
-    Progress,
     ReadState,
     StatedLayout,
     check_shape,
@@ -57,7 +57,7 @@ from bias_core.geometry.linear import lengths
 @cache
 def reader_version() -> str:
     """Return a token that changes with the code that turns a file into vectors."""
-    sources = [*sorted((PACKAGE / "embeddings").rglob("*.py")), PACKAGE / "base" / "text.py"]
+    sources = [*sorted((PACKAGE / "embeddings").rglob("*.py")), PACKAGE / "base" / "reading.py"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

@@ -11,7 +11,7 @@ from bias_core.base.errors import InputError, as_input_error
 from bias_core.base.messages import Message
 from bias_core.base.paths import home
 from bias_core.base.scratch import discard_folder
-from bias_core.embeddings.formats.stream import Progress
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.store import catalogue, library
 from bias_core.embeddings.store.partial import Cancelled, PartialDownload
 from bias_core.embeddings.store.transfer import Report, fetch
@@ -101,7 +101,7 @@ def download(name: str, progress: Progress = lambda _: None) -> None:
 
 
 def start_download(name: str) -> None:
-    """Do the same in the background. `Partial(name)` tells how it goes, and can cancel it."""
+    """Do the same in the background. `PartialDownload` tells how it goes, and can cancel it."""
     partial, lock = _begin(name)
 
     def work() -> None:

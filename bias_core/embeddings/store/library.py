@@ -15,10 +15,11 @@ from bias_core.base.keys import fingerprint
 from bias_core.base.messages import Message
 from bias_core.base.paths import home
 from bias_core.base.scratch import Scratch, discard_folder, scratch_folders, sweep
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoders.entry import add_encoder, encoder_record, open_entry
 from bias_core.embeddings.encoders.model import is_model, open_model
-from bias_core.embeddings.formats.stream import Progress, StatedLayout
+from bias_core.embeddings.formats.stream import StatedLayout
 from bias_core.embeddings.store.converted import convert, open_converted, reader_version, stamp
 from bias_core.embeddings.store.partial import PartialDownload, partial_names
 from bias_core.embeddings.store.record import RECORD_FILE, Damaged, read_record

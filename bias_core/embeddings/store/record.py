@@ -2,13 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import from_data
 
+T = TypeVar("T")
 FORMAT_VERSION = 2
 RECORD_FILE = "record.json"
 Record = dict[str, Any]
@@ -60,6 +61,10 @@ def damaged(name: str) -> Damaged:
     )
 
 
+def _too_new(name: str) -> InputError:
+    return InputError("{name} was stored by a newer bias-core: upgrade to open it.", name=name)
+
+
 def read_record(folder: Path) -> Record:
     """Return a record in which every field is there and of the right type."""
     try:
@@ -70,6 +75,15 @@ def read_record(folder: Path) -> Record:
             return record | {"notices": list(map(from_data, record["notices"]))}
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise damaged(folder.name) from error
-    raise InputError(
-        "{name} was stored by a newer bias-core: upgrade to open it.", name=folder.name
-    )
+    raise _too_new(folder.name)
+
+
+def read_versioned(path: Path, kind: type[T], latest: int, name: str) -> T:
+    """Read a library entry's further record, which states the version of its format."""
+    try:
+        data = msgspec.json.decode(path.read_bytes())
+        if data["version"] <= latest:
+            return msgspec.convert(data, kind)
+    except (OSError, LookupError, TypeError, msgspec.MsgspecError) as error:
+        raise damaged(name) from error
+    raise _too_new(name)

@@ -5,26 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from bias_core.base.errors import InputError
 from bias_core.embeddings.corpus import Corpus, CorpusRecord
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.store.converted import open_converted
-from bias_core.embeddings.store.record import damaged
+from bias_core.embeddings.store.record import read_versioned
 
 FORMAT_VERSION = 1
 CORPUS_FILE, RUNS, PARTS = "corpus.json", "runs", "parts"
-
-
-def _record(folder: Path, name: str) -> CorpusRecord:
-    try:
-        data = msgspec.json.decode((folder / CORPUS_FILE).read_bytes())
-        if data["version"] <= FORMAT_VERSION:
-            return msgspec.convert(data, CorpusRecord)
-    except (OSError, LookupError, TypeError, msgspec.MsgspecError) as error:
-        raise damaged(name) from error
-    raise InputError("{name} was stored by a newer bias-core: upgrade to open it.", name=name)
 
 
 def open_stored(folder: Path, name: str, **how: Any) -> Embedding:
@@ -32,7 +19,7 @@ def open_stored(folder: Path, name: str, **how: Any) -> Embedding:
     embedding = open_converted(folder, name, **how)
     if not (folder / CORPUS_FILE).exists() and not (folder / RUNS).exists():
         return embedding
-    record = _record(folder, name)
+    record = read_versioned(folder / CORPUS_FILE, CorpusRecord, FORMAT_VERSION, name)
 
     @cache
     def runs() -> tuple[Embedding, ...]:

@@ -1,1 +1,1 @@
-"""Training GloVe and GN-GloVe."""
+"""Training word2vec, fastText, GloVe and GN-GloVe."""

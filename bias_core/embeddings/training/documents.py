@@ -11,9 +11,10 @@ from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile
 
 from bias_core.base.errors import InputError
-from bias_core.base.text import encoding_of, quoted
+from bias_core.base.reading import encoding_of
+from bias_core.base.text import quoted
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.archive import open_content
-from bias_core.embeddings.formats.stream import Progress
 
 BY_FOLDER = "folder"
 _TABLES, _PACKED = (".csv", ".tsv"), (".gz", ".bz2", ".zip")

@@ -18,12 +18,12 @@ import numpy as np
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.base.scratch import Scratch
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.corpus import TEXT_FILE, CorpusRecord, Training
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.spelling import WORD, composed
 from bias_core.embeddings.store.converted import convert
 from bias_core.embeddings.store.trained import CORPUS_FILE, FORMAT_VERSION, PARTS, RUNS
-from bias_core.embeddings.training.corpus import add_counts
+from bias_core.embeddings.training.cooccurrences import add_counts
 from bias_core.embeddings.training.documents import Columns, Document, corpus_files, documents
 
 MOST_PARTS = 24

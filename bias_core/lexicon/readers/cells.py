@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bias_core.base.errors import InputError
-from bias_core.base.text import decode, file_size, read_file
+from bias_core.base.reading import decode, read_file
+from bias_core.base.text import file_size
 
 MAX_LIST_WORDS = 5000
 MAX_LIST_BYTES = 5_000_000

@@ -1,6 +1,5 @@
 """Reading a user's WEAT lists, word pairs and plain lists, in the layouts that people use."""
 
-import json
 import math
 import re
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import msgspec
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import own_name
+from bias_core.base.saved_json import parse_json
 from bias_core.embeddings.spelling import SLASHED_ENDING
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.language import languages
@@ -43,20 +43,6 @@ _FEMALE_HEADS = {"f", "w", "feminine", "feminin", "femininum", "female", "weibli
 _ENGLISH_HEADS = {"en", "english", "englisch"}
 _PAIR_SIGNS = {"-", "–", "/", ":", "="}
 MOST_TRANSLATIONS = 200_000
-
-
-def parse_json(text: str) -> Any:
-    """Parse JSON, or say where it is broken."""
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            "The JSON is broken at line {lineno} ({msg}): correct it.",
-            lineno=error.lineno,
-            msg=error.msg,
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError("The JSON holds no word lists: check that it is the right file.") from None
 
 
 def _parse_json_or_code(text: str) -> Any:

@@ -9,7 +9,8 @@ from itertools import product
 from typing import NamedTuple
 
 from bias_core.base.errors import InputError
-from bias_core.base.text import decode, either, file_size, quoted
+from bias_core.base.reading import decode
+from bias_core.base.text import either, file_size, quoted
 from bias_core.lexicon.readers.cells import clean, is_workbook, plain_text, workbook_sheets
 from bias_core.lexicon.twins import QUERY_KINDS, Query
 

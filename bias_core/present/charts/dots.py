@@ -22,7 +22,7 @@ from bias_core.present.charts.figure import (
 )
 from bias_core.present.charts.lettering import Wrapping
 from bias_core.results.explore.anchors import Anchor
-from bias_core.results.explore.movement import PARTNER, Dot
+from bias_core.results.explore.scales import PARTNER, Dot
 
 _LINE_HEIGHT, _TEXT_HEIGHT = 24, 13
 _WRAPPING = Wrapping(34)

@@ -17,7 +17,7 @@ from bias_core.lexicon.language import GENDER_NAMES
 from bias_core.lexicon.word_lists import GROUP_NAMES
 from bias_core.present.charts.lettering import printable
 from bias_core.present.charts.rendering import KINDS, RENDERER
-from bias_core.results.explore.movement import PARTNER
+from bias_core.results.explore.scales import PARTNER
 
 P = ParamSpec("P")
 T = TypeVar("T")

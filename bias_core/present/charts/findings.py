@@ -11,8 +11,8 @@ from bias_core.present.charts.figure import Figure, gender_title
 from bias_core.present.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.results.explore.anchors import Anchor
 from bias_core.results.explore.maps import MappedWord
-from bias_core.results.explore.movement import Scale
-from bias_core.results.table import marked
+from bias_core.results.explore.scales import Scale
+from bias_core.results.notes import marked
 from bias_core.results.tradeoff import Curve
 
 

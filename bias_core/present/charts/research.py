@@ -27,7 +27,7 @@ from bias_core.present.charts.figure import (
 )
 from bias_core.present.charts.scatter import Point, scatter_chart
 from bias_core.results.explore.anchors import association_anchors
-from bias_core.results.explore.movement import ASSOCIATION, MOST_LINES, Dot
+from bias_core.results.explore.scales import ASSOCIATION, MOST_LINES, Dot
 from bias_core.results.research.analysis import STANDARD, Analysis, Span
 from bias_core.results.research.generic_masculine import GenericMasculine
 from bias_core.results.research.items import Items

@@ -9,7 +9,7 @@ import numpy as np
 from bias_core.base import messages
 from bias_core.base.cache import memoized
 from bias_core.base.messages import Message, joined
-from bias_core.lexicon.language import Words
+from bias_core.lexicon.pack_layout import Words
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
 

@@ -13,7 +13,7 @@ from bias_core.geometry.umap_layout import umap_layout
 from bias_core.metrics.indirect import CLUSTERED_PER_SIDE
 from bias_core.results.explore.masks import masked
 from bias_core.study import Study
-from bias_core.study.neutral_words import original_ranking
+from bias_core.study.leaning import original_ranking
 
 
 def most_biased(study: Study) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,5 @@
 """Words on one axis, before and after: the data of the dot charts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,25 +15,18 @@ from bias_core.lexicon.language import Feature
 from bias_core.metrics import is_fitted
 from bias_core.metrics.crosslingual import triples
 from bias_core.metrics.pairs import run_pair_test
-from bias_core.results.explore.anchors import Anchor, anchors, association_anchors
+from bias_core.results.explore.anchors import anchors, association_anchors
 from bias_core.results.explore.placement import lookup_notes, place_words
+from bias_core.results.explore.scales import (
+    ASSOCIATION,
+    MOST_LINES,
+    PARTNER,
+    Dot,
+    Scale,
+    left_out_note,
+)
 from bias_core.study import Study
 from bias_core.study.axes import association_vector, gender_direction
-
-MOST_LINES = 60
-PARTNER = "partner"
-ASSOCIATION = Message("Association s(w)")
-
-
-@dataclass(frozen=True)
-class Dot:
-    """One word on a line of a dot chart. `before` is where it started, if it can move."""
-
-    line: str
-    word: str
-    group: str
-    value: float
-    before: float | None = None
 
 
 @memoized
@@ -111,14 +102,6 @@ def followed_notes(study: Study, typed: tuple[str, ...]) -> list[str]:
     return [*unknown, *dropped, *respelled, left_out_note(typed, MOST_LINES)]
 
 
-def left_out_note(words: Sequence[str], most: int) -> str:
-    """Name the words that a chart has no room for."""
-    rest = quoted(words[most:], None)
-    return rest and Message(
-        "The chart has room for {most:,}, and leaves out {rest}.", most=most, rest=rest
-    )
-
-
 def english_dots(
     study: Study, lines: list[Dot], axis: np.ndarray, debiased: Embedding | None
 ) -> list[Dot]:
@@ -141,11 +124,6 @@ def english_dots(
     ]
 
 
-def grammar_free_title(study: Study) -> Message:
-    """Name the axis that is safe to read from. Without noun gender, it is the plain direction."""
-    return Message("Grammar-free axis") if study.genders else Message("Gender direction")
-
-
 def method_axis(debiaser: Debiaser) -> tuple[np.ndarray, str]:
     """Return the axis that a method evens out, and its title."""
     study, lexicon = debiaser.study, debiaser.study.lexicon
@@ -156,17 +134,6 @@ def method_axis(debiaser: Debiaser) -> tuple[np.ndarray, str]:
     return gender_direction(study.embedding, lexicon.attribute.definitional), Message(
         "Gender direction"
     )
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Words on a gender scale, with its anchors. `frame` has the same words at full strength."""
-
-    title: str
-    about: str
-    dots: list[Dot]
-    anchors: tuple[Anchor, ...]
-    frame: Sequence[Dot] = ()
 
 
 @memoized

@@ -18,7 +18,7 @@ from bias_core.embeddings.vocabulary import respelling
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.classes import EPICENE
 from bias_core.results.explore.anchors import anchors_in, number_of
-from bias_core.results.table import missing_note
+from bias_core.results.notes import missing_note
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
 

@@ -13,7 +13,7 @@ from bias_core.metrics.pairs import run_pair_test
 from bias_core.results.explore.card import pool_vectors
 from bias_core.results.explore.placement import true_gender
 from bias_core.study import Study
-from bias_core.study.neutral_words import person_pairs
+from bias_core.study.pairs import person_pairs
 
 _MOVED = 1e-5
 # Crossing the middle by less than this is no overcorrection.

@@ -7,7 +7,7 @@ import numpy as np
 from bias_core.geometry.statistics import correlation_interval, spearman
 from bias_core.metrics.pairs import run_pair_test
 from bias_core.study import Study
-from bias_core.study.neutral_words import person_pairs
+from bias_core.study.pairs import person_pairs
 
 
 @dataclass(frozen=True)

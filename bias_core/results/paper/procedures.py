@@ -16,20 +16,17 @@ from bias_core.lexicon.word_lists import WeatLists
 from bias_core.metrics import weat
 from bias_core.metrics.metric import Metric
 from bias_core.metrics.pairs import PairResult
-from bias_core.metrics.weat import WeatResult
+from bias_core.metrics.weat_result import WeatResult
 from bias_core.results.explore.placement import PlacedWords
+from bias_core.results.notes import FITTED_NOTE, dropped_note, missing_note
 from bias_core.results.paper.setting import STUDY, Code, call, debiasing, describe_method
 from bias_core.results.research.analysis import COMMON_WORDS
-from bias_core.results.research.generic_masculine import (
-    FROM_NEUTRAL,
-    GenericMasculine,
-    neutral_persons,
-    terms_for,
-)
+from bias_core.results.research.form_effects import FROM_NEUTRAL, neutral_persons, terms_for
+from bias_core.results.research.generic_masculine import GenericMasculine
 from bias_core.results.research.items import Items
 from bias_core.results.research.trend import Trend
 from bias_core.results.search_audit import SearchAudit
-from bias_core.results.table import FITTED_NOTE, ORIGINAL, Comparison, dropped_note, missing_note
+from bias_core.results.table import ORIGINAL, Comparison
 from bias_core.study import Study
 
 

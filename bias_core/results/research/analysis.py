@@ -19,7 +19,7 @@ from bias_core.geometry.statistics import NOISE
 from bias_core.results.sheets import Records, grid, written
 from bias_core.study import Study
 from bias_core.study.axes import association_vector
-from bias_core.study.neutral_words import grammar_basis
+from bias_core.study.leaning import grammar_basis
 
 COMMON_WORDS = 5000
 STANDARD = Message("standard deviations of common words")

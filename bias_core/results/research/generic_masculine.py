@@ -1,21 +1,19 @@
 """Is the generic masculine male, and do fair forms differ? Asked under each reasonable choice."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from itertools import combinations
+from typing import Any
 
 from bias_core.base.cache import memoized
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, joined
 from bias_core.base.text import quoted
-from bias_core.embeddings.vocabulary import Pair, Selection
-from bias_core.geometry.estimate import Estimate
-from bias_core.lexicon.known import known_words
 from bias_core.lexicon.readers.stimuli import FEMININE, MASCULINE, Stimuli
-from bias_core.results.explore.anchors import PLURAL, SINGULAR, Anchor, anchor_words, anchors_in
-from bias_core.results.explore.movement import Dot
+from bias_core.results.explore.anchors import PLURAL, SINGULAR, Anchor, anchors_in
+from bias_core.results.explore.scales import Dot
+from bias_core.results.notes import RUNS_NOTE, missing_note
 from bias_core.results.research.analysis import (
     Analysis,
     Span,
@@ -26,49 +24,23 @@ from bias_core.results.research.analysis import (
     rank_note,
     standardised,
 )
-from bias_core.results.research.form_model import FEWEST_NOUNS, Observation, fit_forms, usable
+from bias_core.results.research.form_effects import (
+    FROM_MASCULINE,
+    FROM_NEUTRAL,
+    Effect,
+    form_effects,
+    neutral_persons,
+    observed_forms,
+    terms_for,
+)
+from bias_core.results.research.form_model import FEWEST_NOUNS
 from bias_core.results.research.forms import DATIVE, KINDS, Nouns, built_in_nouns, own_nouns
-from bias_core.results.table import RUNS_NOTE, missing_note
 from bias_core.study import Study
 
-FROM_NEUTRAL, FROM_MASCULINE = Message("neutral persons"), Message("the masculine")
-PLAIN, GRAMMAR_FREE = Message("plain"), Message("grammar-free")
-_ALL, _CLEAR, _AS_DATIVE = (
-    Message("all nouns"),
-    Message("unambiguous"),
-    Message("dative if ambiguous"),
-)
-_TERMS = {True: Message("plural"), False: Message("singular")}
 _EXAMPLE_FORMS, _MOST_FORMS = 40, 400
 
 
-class Choice(NamedTuple):
-    """One reasonable way to do the analysis. The first of each part is the main one."""
-
-    embedding: str
-    terms: str
-    axis: str
-    nouns: str
-
-
 _CHOICE_NAMES = (Message("embedding"), Message("terms"), Message("axis"), Message("nouns"))
-
-
-class Effect(NamedTuple):
-    """How far a kind of form lies from a reference under one choice, male side positive."""
-
-    choice: Choice
-    kind: str
-    reference: str
-    nouns: int
-    estimate: Estimate
-    comparisons: int
-
-    @property
-    def side(self) -> int:
-        """1 or -1 if the corrected interval lies on the male or female side of zero, else 0."""
-        low, high = self.estimate.interval(self.comparisons)
-        return (low > 0) - (high < 0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -121,86 +93,6 @@ class GenericMasculine(Analysis):
 
 def _label(kind: str) -> str:
     return KINDS.get(kind, kind)
-
-
-def terms_for(study: Study, plural: bool) -> tuple[Pair, ...]:
-    """Return the male and female terms of one number."""
-    return study.attribute.held_out_terms[PLURAL + "s"] if plural else study.attribute.terms
-
-
-def neutral_persons(study: Study, plural: bool) -> Selection:
-    """Return the words that name people of any gender, in one number."""
-    number = PLURAL if plural else SINGULAR
-    more = study.language.anchors.more_persons.get(number, ())
-    return known_words(
-        study.embedding, (*anchor_words(study, number)["persons"], *more), FROM_NEUTRAL
-    )
-
-
-def _observed(study: Study, given: Nouns) -> list[Observation]:
-    """Look forms up strictly, so that star, colon, gap and capital I stay apart."""
-    find, strict = study.vocabulary.find, not study.vocabulary.is_open
-    rows = (
-        (n.lemma, k, find(word, strict=strict)) for n in given.nouns for k, word in n.forms.items()
-    )
-    return [Observation(noun, kind, row) for noun, kind, row in rows if row is not None]
-
-
-def _subsets(observed: list[Observation], given: Nouns) -> Iterator[tuple[str, list[Observation]]]:
-    flagged = {noun.lemma for noun in given.nouns if noun.ambiguous} & {o.noun for o in observed}
-    usual = [one for one in observed if one.kind != DATIVE]
-    yield _ALL, usual
-    if flagged:
-        yield _CLEAR, [one for one in usual if one.noun not in flagged]
-    if datives := [
-        o._replace(kind=MASCULINE) for o in observed if o.kind == DATIVE and o.noun in flagged
-    ]:
-        yield (
-            _AS_DATIVE,
-            datives + [o for o in usual if o.kind != MASCULINE or o.noun not in flagged],
-        )
-
-
-def _estimates(
-    study: Study, observed: list[Observation], plural: bool, choice: Choice, common: tuple[str, ...]
-) -> dict[tuple[str, str, int], Estimate]:
-    axis = axis_of(
-        study, terms_for(study, choice.terms == _TERMS[True]), choice.axis == GRAMMAR_FREE
-    )
-    rows = neutral_persons(study, plural).rows
-    neutral = Estimate.of_mean(standardised(study, axis, rows, common))
-    scores = standardised(study, axis, [one.row for one in observed], common)
-    fit = fit_forms(observed, scores, ranked=not study.vocabulary.is_open)
-    found = {(k, FROM_NEUTRAL, fit.nouns[k]): mean.minus(neutral) for k, mean in fit.means.items()}
-    found |= {(k, FROM_MASCULINE, fit.nouns[k]): d for k, d in fit.distances.items()}
-    runs = [_estimates(run, observed, plural, choice, common) for run in study.runs]
-    return {key: own.with_runs([run[key].value for run in runs]) for key, own in found.items()}
-
-
-def _effects(studies: Sequence[Study], given: Nouns, failures: list[str]) -> list[Effect]:
-    effects: list[Effect] = []
-    common, numbers = common_words(studies), dict.fromkeys([given.plural, False])
-    for study in studies:
-        axes = [PLAIN, *[GRAMMAR_FREE] * bool(study.genders)]
-        subsets = _subsets(_observed(study, given), given)
-        for (nouns, observed), plural, axis in product(subsets, numbers, axes):
-            choice = Choice(study.embedding.name, _TERMS[plural], axis, nouns)
-            try:
-                found = _estimates(study, usable(observed), given.plural, choice, common)
-            except InputError as error:
-                if not effects:
-                    raise error.within("{fault} {notes}", notes=joined(given.notes)) from error
-                failures.append(
-                    Message(
-                        "Not fitted for {name}, nouns “{nouns}”: {reason}",
-                        name=choice.embedding,
-                        nouns=nouns,
-                        reason=error.message,
-                    )
-                )
-            else:
-                effects += [Effect(choice, *key, one, len(found)) for key, one in found.items()]
-    return effects
 
 
 def _finding(effects: list[Effect]) -> str:
@@ -264,7 +156,7 @@ def _effect_record(effect: Effect) -> dict[str, Any]:
 
 
 def _form_records(study: Study, given: Nouns, common: tuple[str, ...]) -> Iterator[dict[str, Any]]:
-    observed, terms = _observed(study, given), terms_for(study, given.plural)
+    observed, terms = observed_forms(study, given), terms_for(study, given.plural)
     rows, axis = [one.row for one in observed], axis_of(study, terms)
     scales = {
         Message("association"): study.embedding.unit(rows) @ axis,
@@ -289,7 +181,7 @@ def _form_records(study: Study, given: Nouns, common: tuple[str, ...]) -> Iterat
 
 def _dots(study: Study, given: Nouns, own: bool) -> list[Dot]:
     """Give each form a line. Of the built-in nouns, those with most forms come first."""
-    observed = [one for one in _observed(study, given) if one.kind != DATIVE]
+    observed = [one for one in observed_forms(study, given) if one.kind != DATIVE]
     flagged = {noun.lemma for noun in given.nouns if noun.ambiguous}
     counts, axis = (
         Counter(one.noun for one in observed),
@@ -309,7 +201,7 @@ def _dots(study: Study, given: Nouns, own: bool) -> list[Dot]:
 
 
 def _notes(study: Study, given: Nouns, main: list[Effect]) -> list[str]:
-    observed = _observed(study, given)
+    observed = observed_forms(study, given)
     known = {one.noun for one in observed if one.kind == MASCULINE}
     counts = Counter(o.kind for o in observed if o.noun in known)
     kinds = dict.fromkeys(kind for noun in given.nouns for kind in noun.forms if kind != DATIVE)
@@ -362,7 +254,7 @@ def generic_masculine(
         )
     given = own_nouns(study, stimuli, plural) if stimuli else built_in_nouns(study, plural)
     studies, notes = (study, *others), check_comparable(study, others)
-    effects, common = _effects(studies, given, notes), common_words(studies)
+    effects, common = form_effects(studies, given, notes), common_words(studies)
     main = [effect for effect in effects if effect.choice == effects[0].choice]
     tables: dict[str, Any] = {
         "forms": [record for one in studies for record in _form_records(one, given, common)],

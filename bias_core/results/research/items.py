@@ -17,6 +17,7 @@ from bias_core.lexicon.classes import KIND_LABELS
 from bias_core.lexicon.language import gender_label
 from bias_core.lexicon.readers.stimuli import Stimuli
 from bias_core.results.explore.placement import Placed, lookup_notes, place_words
+from bias_core.results.notes import RUNS_NOTE, missing_note
 from bias_core.results.research import item_columns
 from bias_core.results.research.analysis import (
     Analysis,
@@ -27,7 +28,6 @@ from bias_core.results.research.analysis import (
     rank_note,
     standardised,
 )
-from bias_core.results.table import RUNS_NOTE, missing_note
 from bias_core.study import Study
 from bias_core.study.typed_words import read_typed
 

@@ -10,8 +10,8 @@ from bias_core.base.messages import Message, joined
 from bias_core.geometry.estimate import widened
 from bias_core.lexicon.word_lists import WeatLists
 from bias_core.metrics.weat import as_measurement, run_weat
+from bias_core.results.notes import RUNS_NOTE, missing_note
 from bias_core.results.research.analysis import Analysis, Span, axis_of, common_words, standardised
-from bias_core.results.table import RUNS_NOTE, missing_note
 from bias_core.study import Study
 
 MOST_WORDS = 6
@@ -22,7 +22,6 @@ _TEST = "WEAT"
 class Trend(Analysis):
     """One table, “parts”, with a row for each part and word, or each part's test."""
 
-    study: Study
     asked: tuple[str, ...] | WeatLists
     spans: tuple[Span, ...]
 
@@ -94,4 +93,4 @@ def trend(study: Study, asked: tuple[str, ...] | WeatLists) -> Trend:
         for span in spans
     ]
     notes += [RUNS_NOTE, Message("Each part is read against its own male and female terms.")]
-    return Trend((), {"parts": records}, tuple(filter(None, notes)), study, asked, tuple(spans))
+    return Trend((), {"parts": records}, tuple(filter(None, notes)), asked, tuple(spans))

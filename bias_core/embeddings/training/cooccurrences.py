@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from bias_core.base.errors import InputError
+from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.archive import open_content
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.spelling import WORD, composed, lowered
 
 RECORD = np.dtype([("word", "<i4"), ("context", "<i4"), ("count", "<f4")])

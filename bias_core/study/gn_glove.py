@@ -10,11 +10,12 @@ from bias_core.base.disk_cache import cache_folder
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message
 from bias_core.base.scratch import Scratch
+from bias_core.base.waiting import Progress
+from bias_core.embeddings.corpus import check_limits
 from bias_core.embeddings.embedding import Embedding
-from bias_core.embeddings.formats.stream import Progress
 from bias_core.embeddings.formats.writers import word2vec_bytes
 from bias_core.embeddings.store import library
-from bias_core.embeddings.training.corpus import cooccurrences, count_words
+from bias_core.embeddings.training.cooccurrences import cooccurrences, count_words
 from bias_core.embeddings.vocabulary import Vocabulary
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.detection import choose_language
@@ -25,13 +26,6 @@ from bias_core.study.axes import gender_direction
 GENDER_WEIGHT = 0.8
 _FEWEST_PAIRS = 3
 _RECORDS_AT_ONCE = 2_000_000
-_LIMITS = {
-    "dimensions": (4, 1000),
-    "epochs": (1, 1000),
-    "min_count": (1, 10**6),
-    "window": (1, 20),
-    "max_words": (50, 400_000),
-}
 
 
 @dataclass(frozen=True)
@@ -45,14 +39,7 @@ class TrainingSettings:
     max_words: int = 50_000
 
     def __post_init__(self) -> None:
-        for name, (low, high) in _LIMITS.items():
-            if not low <= getattr(self, name) <= high:
-                raise InputError(
-                    "--{option} must be from {low} to {high:,}.",
-                    option=name.replace("_", "-"),
-                    low=low,
-                    high=high,
-                )
+        check_limits(vars(self))
 
 
 @dataclass(frozen=True)
