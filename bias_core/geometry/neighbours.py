@@ -7,7 +7,7 @@ from bias_core.base.waiting import still_wanted
 POOL = 50_000
 """Neighbours are sought among this many of the most frequent words."""
 
-_BLOCK_SCORES = 25_000_000
+_BLOCK_SCORES = 8_000_000
 
 
 def nearest(

@@ -12,6 +12,8 @@ import pytest
 import bias_core
 from bias_core import InputError
 from bias_core.debias import METHODS
+from bias_core.embeddings.encoders import inference
+from bias_core.embeddings.encoders.model import load_model
 from bias_core.embeddings.store import library
 from bias_core.geometry.linear import unit
 from bias_core.lexicon.outside_tests import melo
@@ -206,3 +208,10 @@ def test_parity_holds_on_escos_titles_in_each_language(encoders, datasets, code)
         for e in (study.embedding, bias_core.debiased(study, "parity"))
     )
     assert after < 0.2 * before
+
+
+def test_texts_of_any_lengths_get_the_vectors_that_the_library_gives(encoders):
+    model = load_model(bias_core.load("mini").embedding.source)
+    texts = ["", *(" ".join(["nurse"] * (n * n % 41)) + f" {n}" for n in range(60)), "long " * 999]
+    found = inference.encode(model, texts, "query: ")
+    np.testing.assert_allclose(found, model.encode(texts, prompt="query: "), atol=1e-5)

@@ -18,7 +18,7 @@ from bias_core.base.keys import Key, source_key
 from bias_core.base.waiting import report
 
 Role = Literal["query", "document"]
-_CHUNK = 256
+_CHUNK = 512
 _QUIET_SECONDS = 1.5
 
 
@@ -141,7 +141,10 @@ def prompts_by_role(given: dict[str, str], default_name: str | None) -> dict[Rol
 
 def run_model(load: Callable[[], Any], prompts: dict[Role, str], texts: list[str]) -> np.ndarray:
     """Encode texts that begin with their prompt. Some models leave that out of their pooling."""
+    model = load()
     longest_first = sorted({"", *prompts.values()}, key=len, reverse=True)
     prompt = next(p for p in longest_first if all(text.startswith(p) for text in texts))
     bare = [text.removeprefix(prompt) for text in texts]
-    return load().encode(bare, prompt=prompt, batch_size=64, show_progress_bar=False)
+    from bias_core.embeddings.encoders.inference import encode  # It imports torch.
+
+    return encode(model, bare, prompt)
