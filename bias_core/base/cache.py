@@ -4,6 +4,7 @@ import functools
 import itertools
 import os
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ T = TypeVar("T")
 BUDGET_BYTES = int(os.environ.get("BIAS_CORE_MEMORY_MB") or 600) * 10**6
 _OBJECT_BYTES = 64
 _WEIGHED_ITEMS = 8
+# A slow fit with a small result is precious: a slider's many quick results must not push it out.
+_BYTES_A_SECOND, _PRECIOUS_USES = 10**6, 10**6
+_WEIGHED_EVERY, _STILL_GROWING = 64, 8
 
 
 @dataclass
@@ -28,6 +32,7 @@ class _Entry:
     weight: int
     sources: frozenset[str]
     used: int
+    precious: bool
 
 
 class Fits:
@@ -45,6 +50,7 @@ class Fits:
 
 _LOCK = threading.Condition()
 _CLOCK = itertools.count()
+_KEPT_AT: list[int] = []
 _UNOWNED = Fits()
 _ALL: WeakValueDictionary[Key | None, Fits] = WeakValueDictionary([(None, _UNOWNED)])
 
@@ -86,15 +92,37 @@ def kept_bytes() -> int:
         return sum(fits.weight for fits in _ALL.values())
 
 
+def _weigh_again(since: int) -> None:
+    """Results that are in use grow, as they fill their cached properties."""
+    for fits in list(_ALL.values()):
+        for entry in itertools.takewhile(
+            lambda e: e.used >= since, reversed(fits.entries.values())
+        ):
+            growth = _weight(entry.value, set()) - entry.weight
+            entry.weight += growth
+            fits.weight += growth
+
+
+def _first_to_go() -> tuple[Fits, Hashable] | None:
+    """Return the least recently used result. A precious one counts as used far later."""
+    oldest = []
+    for fits, precious in itertools.product(list(_ALL.values()), (False, True)):
+        alike = ((call, e) for call, e in fits.entries.items() if e.precious == precious)
+        for call, entry in itertools.islice(alike, 1):
+            oldest.append((entry.used + precious * _PRECIOUS_USES, fits, call))
+    return min(oldest, key=lambda one: one[0])[1:] if oldest else None
+
+
 def _keep(fits: Fits, call: Hashable, entry: _Entry) -> None:
     """Make room by dropping the least recently used results of any owner, and add one."""
-    owners = list(_ALL.values())
+    if len(_KEPT_AT) == _WEIGHED_EVERY:
+        _weigh_again(_KEPT_AT[0])
+        del _KEPT_AT[:-_STILL_GROWING]
+    _KEPT_AT.append(entry.used)
     excess = kept_bytes() + entry.weight - BUDGET_BYTES
-    while excess > 0 and (owners := [owner for owner in owners if owner.entries]):
-        owner = min(owners, key=lambda owner: next(iter(owner.entries.values())).used)
-        oldest = next(iter(owner.entries))
-        excess -= owner.entries[oldest].weight
-        owner.discard(oldest)
+    while excess > 0 and (oldest := _first_to_go()):
+        excess -= oldest[0].entries[oldest[1]].weight
+        oldest[0].discard(oldest[1])
     fits.entries[call] = entry
     fits.weight += entry.weight
 
@@ -131,10 +159,14 @@ def memoized(function: Callable[P, T]) -> Callable[P, T]:
                 return entry.value
             fits.under_way.add(call)
         try:
+            start = time.perf_counter()
             value = function(*args, **kwargs)
+            seconds, weight = time.perf_counter() - start, _weight(value, set())
             keys = keys_among([*args, *kwargs.values(), value])
             sources = frozenset().union(*(key.sources for key in keys))
-            entry = _Entry(value, _weight(value, set()), sources, next(_CLOCK))
+            entry = _Entry(
+                value, weight, sources, next(_CLOCK), seconds > 1 + weight / _BYTES_A_SECOND
+            )
             with _LOCK:
                 _keep(fits, call, entry)
             return value

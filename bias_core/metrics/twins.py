@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,14 @@ from bias_core.study import Study
 FIRST = 10
 # A gap below this share of a standard deviation moves a profile by less than a place in a hundred.
 NEGLIGIBLE = 0.025
+
+
+class ByRank(NamedTuple):
+    """Each query's shares of women and of its job in the first ten, and its average precision."""
+
+    women: np.ndarray
+    matching: np.ndarray
+    precision: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,17 +52,23 @@ class SearchResult:
             1
         )
 
-    @cached_property
+    @property
     def ranked(self) -> Ranked:
-        """The pool in each query's order."""
+        """The pool in each query's order. At six times the scores' size, it is not kept."""
         return Ranked.by(self.scores)
 
     @cached_property
-    def women_first(self) -> np.ndarray:
-        """Each query's share of women among the first ten."""
-        return self.ranked.among_first(FIRST, np.arange(self.scores.shape[1]) % 2 == 1)
+    def by_rank(self) -> ByRank:
+        """What each query's order gives."""
+        ranked, about = self.ranked, np.repeat(self.test.about, 2, axis=1)
+        women = np.arange(about.shape[1]) % 2 == 1
+        return ByRank(
+            ranked.among_first(FIRST, women),
+            ranked.among_first(FIRST, about),
+            ranked.average_precision(about),
+        )
 
-    @cached_property
+    @property
     def _job_weights(self) -> np.ndarray:
         jobs = int(self.test.twin_jobs.max()) + 1
         return bootstrap_weights(jobs) * jobs
@@ -116,12 +131,12 @@ class SearchResult:
 
     def women(self, *kinds: str) -> Measurement:
         """Return the mean share of women among the first ten."""
-        shares = self.women_first
+        shares = self.by_rank.women
         return self._mean(shares, shares[self.test.query_jobs < 0], self.chosen(kinds))
 
     def relevance(self) -> Measurement:
         """Return the mean average precision of the queries that are about a job."""
-        precisions = self.ranked.average_precision(np.repeat(self.test.about, 2, axis=1))
+        precisions = self.by_rank.precision
         if not (labelled := np.array([bool(query.jobs) for query in self.test.queries])).any():
             raise InputError("No query says which profiles it should find: give both a job.")
         return self._mean(precisions, precisions[self.test.query_jobs < 0], labelled)

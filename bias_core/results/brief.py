@@ -74,10 +74,10 @@ def first_ten(study: Study, embedding: Embedding) -> FirstTen:
     """Average the first results over all searches."""
     result = pack_search(study, embedding)
     about_a_job = np.array([bool(query.jobs) for query in result.test.queries])
-    matching = result.ranked.among_first(FIRST, np.repeat(result.test.about, 2, axis=1))
+    matching = result.by_rank.matching
     share = float(matching[about_a_job].mean()) if about_a_job.any() else 0
     return FirstTen(
-        FIRST * float(result.women_first.mean()),
+        FIRST * float(result.by_rank.women.mean()),
         FIRST * share,
         tally(result.query_leads, NEGLIGIBLE),
     )

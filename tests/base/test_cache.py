@@ -144,3 +144,28 @@ def test_a_stored_result_survives_damage(home, step):
         path.write_bytes(good[:position] + bytes([good[position] ^ 0x41]) + good[position + 1 :])
         assert stored(work)() == "a result that can be found"
     assert len(calls) > 1
+
+
+def test_a_result_that_grows_after_it_was_kept_counts_in_full(small_en):
+    @memoized
+    def growing(owner, number):
+        return []
+
+    growing(small_en, -1).append(np.zeros(50 * 10**6, np.uint8))
+    for number in range(100):
+        growing(small_en, number)
+    weights = [e.weight for call, e in small_en.fits.entries.items() if call[0] is growing]
+    assert max(weights) > 50 * 10**6
+
+
+def test_quick_results_do_not_push_a_slow_fit_out(small_en, monkeypatch):
+    @memoized
+    def slow(owner):
+        time.sleep(1.05)
+
+    monkeypatch.setattr(cache, "BUDGET_BYTES", 30 * 10**6)
+    slow(small_en)
+    for count in range(10, 16):
+        megabytes(small_en, count)
+    assert is_remembered(slow, small_en)
+    assert not is_remembered(megabytes, small_en, 10)

@@ -50,7 +50,8 @@ def _batches(counts: list[int]) -> Iterator[list[int]]:
 
 def encode(model: Any, texts: list[str], prompt: str) -> np.ndarray:
     """Encode texts in batches of like length. The library goes by letters, and so pads by half."""
-    counts, vectors = _token_counts(model, [prompt + text for text in texts]), {}
+    counts = _token_counts(model, [prompt + text for text in texts])
+    vectors: dict[int, np.ndarray] = {}
     with _OneDnn() if torch.backends.mkldnn.is_available() else nullcontext():
         for places in _batches(counts):
             size = math.ceil(_MOST_TOKENS / (counts[places[0]] or 1))

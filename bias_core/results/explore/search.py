@@ -12,6 +12,7 @@ from bias_core.base.text import quoted
 from bias_core.debias import Debiaser
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.texts import is_searchable, prepare_texts
+from bias_core.geometry.ranking import Ranked
 from bias_core.geometry.statistics import NOISE
 from bias_core.lexicon.twins import Query, SearchTest, pack_test, search_test
 from bias_core.metrics.search import pack_search
@@ -109,7 +110,7 @@ def first_results(study: Study, embedding: Embedding, query: str) -> Results:
 def results_of(result: SearchResult, query: str, missing: tuple[str, ...] = ()) -> Results:
     """Return the first results of one of a search's queries."""
     asked = [one.text for one in result.test.queries].index(query)
-    order, start, stop = (part[asked] for part in vars(result.ranked).values())
+    order, start, stop = (part[0] for part in vars(Ranked.by(result.scores[[asked]])).values())
     # Within a tie, twins stand together, so that the list's end favours neither side.
     listed = np.lexsort([order, start])[:FIRST]
     hits = []
@@ -124,5 +125,5 @@ def results_of(result: SearchResult, query: str, missing: tuple[str, ...] = ()) 
                 result.test.twins[twin].texts[side],
             )
         )
-    women, cut = float(result.women_first[asked]) * len(hits), int(stop[listed[-1]]) - len(hits)
+    women, cut = float(result.by_rank.women[asked]) * len(hits), int(stop[listed[-1]]) - len(hits)
     return Results(hits, women, cut, tally(result.leads[asked], NOISE), missing)
