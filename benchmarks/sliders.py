@@ -14,6 +14,7 @@ _PAGES = {
     "Search": "/search?",
     "WEAT": "/tests?after=true&method=hard&",
     "Pair test": "/tests?tab=pair-test&after=true&method=hard&",
+    "Real world": "/axes?tab=real-world&",
     "Compare": "/compare?",
 }
 

@@ -1,28 +1,31 @@
 """How the axes come about, step by step, and whether they agree with the world."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
-from bias_core.base.messages import joined, number, say, tr
+from bias_core.base.messages import joined, number, tr
 from bias_core.debias import SIDES
 from bias_core.lexicon.language import Feature
 from bias_core.metrics import METRICS
-from bias_core.metrics.validity import NEEDS, SOURCES, Occupations, occupations
+from bias_core.metrics.validity import NEEDS, SOURCES
 from bias_core.present.charts.dots import dot_chart
 from bias_core.present.charts.figure import GRAMMAR_X, GRAMMAR_Y, Figure, gender_title
 from bias_core.present.charts.scatter import Point, cloud_chart, scatter_chart
 from bias_core.present.panels import Card, cards, interval_note
+from bias_core.present.real_world import real_world_frame
 from bias_core.results.comparison import cell
 from bias_core.results.explore import construction
-from bias_core.results.explore.anchors import anchors, association_anchors
-from bias_core.results.explore.scales import ASSOCIATION, Dot
-from bias_core.results.notes import FITTED_NOTE, marked, missing_note
+from bias_core.results.explore.anchors import anchors
+from bias_core.results.explore.scales import Dot
+from bias_core.results.notes import missing_note
 from bias_core.study import Study
 from bias_core.ui.controls import Tab, choice, run_tabs, toggle
 from bias_core.ui.display import show_chart, show_table, side_by_side
 from bias_core.ui.method_controls import debias_controls
 from bias_core.ui.notices import footnote, paragraph, spinner
+from bias_core.ui.slider import following_the_slider
 from bias_core.ui.studies import current_study
 
 _CLOUD_NOUNS = 1500
@@ -152,18 +155,6 @@ def _grammar_free_tab(study: Study) -> None:
     footnote(tr("Measured on nouns that no axis was fitted on."))
 
 
-def _agreement(jobs: Occupations, fitted: bool) -> str:
-    if jobs.flat:
-        return tr("all occupations lean alike")
-    found = jobs.correlation()
-    return tr(
-        "r = {value} ({interval}), {count} occupations",
-        value=marked(number(found.value or 0, ".2f"), fitted),
-        interval=interval_note(found.interval, ".2f"),
-        count=len(jobs.names),
-    )
-
-
 def _real_world_tab(study: Study) -> None:
     paragraph(
         tr(
@@ -177,33 +168,14 @@ def _real_world_tab(study: Study) -> None:
         {name: text for name, text in SOURCES.items() if study.has(*NEEDS[name])},
     )
     debiaser, strength = debias_controls(study)
-    study = debiaser.study
-    found = {side: occupations(study, e, source) for side, e in debiaser.sides(strength).items()}
-    points = {
-        side: list(map(Point, jobs.names, jobs.leaning.tolist(), jobs.women.tolist()))
-        for side, jobs in found.items()
-    }
-    titles, frame = (gender_title(ASSOCIATION), SOURCES[source]), points["before"] + points["after"]
-    fitted, marks = (
-        cell(study, debiaser, strength, METRICS[f"follows-{source}"]).fitted,
-        association_anchors(study),
+    live = following_the_slider(
+        partial(real_world_frame, debiaser, source, strength), debiaser, source
     )
-    for column, side, jobs in side_by_side(found):
-        about = tr(
-            "{side} debiasing: occupations' leaning against their share of women.", side=SIDES[side]
-        )
+    for column, side, _ in side_by_side(SIDES):
         with column:
-            paragraph(_agreement(jobs, fitted and side == "after"), lead=f"{say(SIDES[side])}:")
-            figure = scatter_chart(
-                points[side], *titles, about, width=330, frame=frame, anchors=marks
-            )
-            show_chart(figure, f"world-{side}")
-    footnote(
-        tr("r is positive when occupations with more women lean more female."),
-        tr("Data: {credit}.", credit=found["before"].credit),
-        FITTED_NOTE if fitted else "",
-        missing_note(found["before"].missing),
-    )
+            live.panel(side)
+            live.chart(f"world-{side}")
+    live.panel("notes")
 
 
 def page() -> None:

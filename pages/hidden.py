@@ -18,6 +18,7 @@ from bias_core.ui.controls import Tab, choice, run_tabs
 from bias_core.ui.display import show_before_after, show_chart, show_paper, side_by_side
 from bias_core.ui.method_controls import debias_controls
 from bias_core.ui.notices import footnote, paragraph, spinner
+from bias_core.ui.slider import on_release
 from bias_core.ui.studies import current_study
 
 
@@ -85,4 +86,5 @@ def page() -> None:
         Tab("professions-and-neighbours", tr("Professions and neighbours"), _neighbours_tab),
     )
     debiaser, strength = debias_controls(current_study())
-    run_tabs(tabs, debiaser.study, debiaser, strength)
+    with on_release():  # Each stop takes seconds.
+        run_tabs(tabs, debiaser.study, debiaser, strength)

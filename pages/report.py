@@ -12,6 +12,7 @@ from bias_core.ui.method_controls import debias_controls
 from bias_core.ui.notices import paragraph, spinner
 from bias_core.ui.projects import own_lists
 from bias_core.ui.session import view
+from bias_core.ui.slider import on_release
 from bias_core.ui.studies import current_study
 
 
@@ -36,4 +37,4 @@ def page() -> None:
         )
         name = f"{name_for(study.embedding.name)}-{debiaser.method.id}.html"
         download_link(tr("Download the report"), "report", name, lambda: report)
-        st.iframe(report, height=800, alt=tr("A preview of the report"))
+        on_release().iframe(report, height=800, alt=tr("A preview of the report"))

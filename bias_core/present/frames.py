@@ -12,13 +12,18 @@ STOPS = 100
 
 @dataclass(frozen=True)
 class Frame:
-    """One stop's pieces of HTML, and its dot charts, whose frames must stand still. All by name."""
+    """One stop's pieces of HTML, and its charts, whose frames must stand still. All by name."""
 
     panels: Mapping[str, str]
     charts: Mapping[str, Figure] = field(default_factory=dict)
 
 
 Scene = Callable[[float], Frame]
+
+
+def _moving(figure: Figure) -> list[str]:
+    """Return the fields that place a mark. A label keeps its offset during a drag."""
+    return [field for field in ("value", "x", "y") if figure.data and field in figure.data[0]]
 
 
 def frames(scene: Scene, key: str, first: int) -> Iterator[dict[str, Any]]:
@@ -29,7 +34,7 @@ def frames(scene: Scene, key: str, first: int) -> Iterator[dict[str, Any]]:
         except InputError:
             continue
         charts = {
-            f"{key}/{name}": [row["value"] for row in figure.data]
+            f"{key}/{name}": [[row[field] for field in _moving(figure)] for row in figure.data]
             for name, figure in frame.charts.items()
         }
         yield {"stop": stop, "panels": frame.panels, "charts": charts}
@@ -42,20 +47,27 @@ def live_panel(key: str, name: str, strength: float, html: str) -> str:
 
 
 def live_chart(key: str, name: str, figure: Figure) -> Figure:
-    """Let a dot chart take its values from the browser, when that has some."""
+    """Let a chart take its marks' places from the browser, when that has some."""
     stop = {"name": "stop", "value": None, "bind": {"element": "body", "event": "biasstop"}}
-    value = "stop && stop[datum.chart] ? stop[datum.chart][datum.row] : datum.sent"
+    rows, fields = "stop && stop[datum.chart]", _moving(figure)
+    placing = [
+        {
+            "calculate": f"{rows} ? stop[datum.chart][datum.row][{n}] : datum.sent_{field}",
+            "as": field,
+        }
+        for n, field in enumerate(fields)
+    ]
     layers = [
-        layer | {"transform": [{"calculate": value, "as": "value"}, *layer.get("transform", ())]}
+        layer | {"transform": [*placing, *layer.get("transform", ())]}
         if (layer.get("data") or figure.spec["data"])["name"] == DATA
         else layer
         for layer in figure.spec["layer"]
     ]
     spec = figure.spec | {"params": [*figure.spec["params"], stop], "layer": layers}
-    own = (
-        {"chart": f"{key}/{name}", "row": n, "sent": row["value"]}
+    data = [
+        row
+        | {"chart": f"{key}/{name}", "row": n}
+        | {f"sent_{field}": row[field] for field in fields}
         for n, row in enumerate(figure.data)
-    )
-    return replace(
-        figure, spec=spec, data=[row | more for row, more in zip(figure.data, own, strict=True)]
-    )
+    ]
+    return replace(figure, spec=spec, data=data)

@@ -82,6 +82,11 @@ def short_table(records: Records, description: str, most: int) -> str:
     )
 
 
+def sentence(text: str, lead: str = "") -> str:
+    """Write a paragraph, which may open with a bold `lead`."""
+    return str(macros().paragraph(text, lead))
+
+
 def listed(sentences: Iterable[str]) -> str:
     """Write sentences as a list."""
     return str(macros().listed(list(filter(None, sentences))))

@@ -9,7 +9,7 @@ import streamlit as st
 from bias_core.base.errors import InputError, MissingDownload, as_input_error
 from bias_core.base.messages import Message, reader_language, say, tr
 from bias_core.base.waiting import Progress, giving_up, reporting
-from bias_core.present.panels import listed, macros, small_print
+from bias_core.present.panels import listed, sentence, small_print
 from bias_core.ui.streamlit_internals import stop_if_outdated
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -26,7 +26,7 @@ def literal(text: str) -> str:
 
 def paragraph(text: str, *, lead: str = "") -> None:
     """Show a paragraph, which may open with a bold `lead`."""
-    st.html(str(macros().paragraph(text, lead)))
+    st.html(sentence(text, lead))
 
 
 def bullets(sentences: Iterable[str]) -> None:

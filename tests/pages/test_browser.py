@@ -280,3 +280,19 @@ def test_a_download_straight_after_typing_has_the_typed_words(visit):
         page.get_by_role("textbox").first.fill(word)
         assert word in download(page, "CSV").read_text(encoding="utf-8-sig")
         settle(page)
+
+
+def test_a_scatter_chart_follows_a_drag_to_where_the_server_then_draws_it(visit, datasets):
+    page = visit("/axes?embedding=en&tab=real-world&method=hard")
+    marks = page.locator(".stVegaLiteChart").last.locator(".mark-symbol.role-mark path")
+    places = "all => all.map(mark => mark.getAttribute('transform'))"
+    page.wait_for_function("window.biasCoreScene.complete")
+    full, slider = marks.evaluate_all(places), page.get_by_role("slider")
+    slider.evaluate("own => { own.value = 0.4; own.dispatchEvent(new Event('input')) }")
+    page.wait_for_timeout(300)
+    dragged, told = marks.evaluate_all(places), page.locator("[data-panel=after]").inner_text()
+    slider.dispatch_event("change")
+    settle(page)
+    assert "strength=0.4" in page.url
+    assert full != dragged == marks.evaluate_all(places)
+    assert told == page.locator("[data-panel=after]").inner_text()
