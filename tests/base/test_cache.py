@@ -58,6 +58,7 @@ def test_dropping_a_study_frees_its_fits_and_no_others(small_en):
 def test_one_budget_bounds_all_owners_and_drops_the_least_recently_used(
     small_en, tiny, monkeypatch
 ):
+    monkeypatch.setattr(cache, "_PRECIOUS_USES", 0)  # Other tests have left slow fits.
     monkeypatch.setattr(cache, "BUDGET_BYTES", 10_000_000)
     for owner, count in ((small_en, 4), (tiny, 3), (small_en, 4), (None, 5)):
         megabytes(owner, count)

@@ -11,7 +11,7 @@ import pytest
 import bias_core
 from bias_core.base.paths import APP_ROOT
 from bias_core.embeddings.store import library
-from bias_core.embeddings.training import corpus
+from bias_core.embeddings.training import cooccurrences
 from bias_core.study.gn_glove import TrainingSettings, train_models
 
 
@@ -145,14 +145,16 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
 
 
 def test_cooccurrences_equal_a_plain_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus, "_CHUNK_CHARACTERS", 37)
-    monkeypatch.setattr(corpus, "_PAIRS_PER_BUCKET", 200)
+    monkeypatch.setattr(cooccurrences, "_CHUNK_CHARACTERS", 37)
+    monkeypatch.setattr(cooccurrences, "_PAIRS_PER_BUCKET", 200)
     words, ids = ["der", "bär", "lehrer*innen"], np.random.default_rng(0).integers(3, size=300)
     (tmp_path / "text").write_text(" ".join(words[n].upper() for n in ids))
     expected, found = np.zeros((2, 3, 3))
     for distance in (1, 2, 3):
         np.add.at(expected, (ids[distance:], ids[:-distance]), 1 / distance)
-    records = corpus.cooccurrences(tmp_path / "text", words, 300, 3, tmp_path, lambda _: None)
+    records = cooccurrences.cooccurrences(
+        tmp_path / "text", words, 300, 3, tmp_path, lambda _: None
+    )
     found[records["word"], records["context"]] = records["count"]
     np.testing.assert_allclose(found, expected + expected.T, rtol=1e-5)
 

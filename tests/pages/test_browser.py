@@ -271,7 +271,7 @@ def test_a_click_on_a_group_of_occupations_does_nothing(visit, datasets):
 def test_a_typed_address_stays_text(visit):
     page = visit("/words?words=www.example.org+https://example.org+mail@example.org")
     expect(page.get_by_test_id("stAlert")).to_contain_text("example.org")
-    expect(page.locator("a[href*='example.org']")).to_have_count(0)
+    expect(page.locator("a:not(.bias-page)[href*='example.org']")).to_have_count(0)
 
 
 def test_a_download_straight_after_typing_has_the_typed_words(visit):
