@@ -15,7 +15,6 @@ from bias_core.base.version import VERSION
 if TYPE_CHECKING:
     from bias_core.api import (
         chart,
-        check,
         compare,
         debiased,
         encode,
@@ -24,11 +23,11 @@ if TYPE_CHECKING:
         neighbours,
         pair_test,
         save,
-        search,
         weat,
         words,
     )
     from bias_core.api.research import figure, generic_masculine, items, paper, train, trend
+    from bias_core.api.searching import check, search
     from bias_core.embeddings.embedding import Embedding
 
 __all__ = [
@@ -65,5 +64,5 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `bias-core --help` starts at once.
     if name not in __all__:
         raise AttributeError(f"module 'bias_core' has no attribute {name!r}")
-    core = import_module("bias_core.api")
-    return getattr(core if hasattr(core, name) else import_module("bias_core.api.research"), name)
+    modules = (import_module(f"bias_core.api{part}") for part in ("", ".searching", ".research"))
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

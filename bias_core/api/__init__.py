@@ -1,10 +1,7 @@
 """The functions that `import bias_core` offers."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +9,18 @@ import numpy as np
 from msgspec import structs
 
 from bias_core.base.errors import InputError
-from bias_core.base.reading import read_file
 from bias_core.base.waiting import Progress
-from bias_core.debias import DEFAULT_METHOD, prepare, prepare_all, prepare_finished
+from bias_core.debias import DEFAULT_METHOD, prepare, prepare_all
 from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.encoding import encoding
 from bias_core.embeddings.store.library import open_embedding
 from bias_core.embeddings.vocabulary import Pair
 from bias_core.lexicon.detection import check_list_language
-from bias_core.lexicon.groups import Groups, OwnAttribute, find_groups
-from bias_core.lexicon.language import PARTNER_LANGUAGE, load_language
+from bias_core.lexicon.language import PARTNER_LANGUAGE
 from bias_core.lexicon.readers.cells import read_list_file
 from bias_core.lexicon.readers.lists import read_dictionary
-from bias_core.lexicon.readers.search_files import MAX_SEARCH_BYTES, read_profiles, read_queries
 from bias_core.lexicon.saved import LIST_SETS, UserLists
-from bias_core.lexicon.word_lists import GENDER, Lexicon, WeatLists, load_lexicon
+from bias_core.lexicon.word_lists import WeatLists
 from bias_core.metrics import measure as measure_embedding
 from bias_core.metrics.metric import Measurement
 from bias_core.metrics.pairs import PairResult, own_pair_test
@@ -37,13 +31,8 @@ from bias_core.results import export as exporting
 from bias_core.results.explore import card
 from bias_core.results.explore.movement import associations, example_entries, movement
 from bias_core.results.explore.placement import PlacedWords, place_words
-from bias_core.results.other_system import exchange
-from bias_core.results.own_search import OwnSearch, twins_of
 from bias_core.results.projects import open_project
-from bias_core.results.recipe import maker_of
-from bias_core.results.search_audit import SearchAudit, audit_search
 from bias_core.results.table import Comparison
-from bias_core.results.text_check import TextCheck, check_text
 from bias_core.results.view import View
 from bias_core.study import OWN_SEED, SEEDS, Study, open_study
 from bias_core.study.typed_words import read_pair_entries, read_typed
@@ -51,8 +40,6 @@ from bias_core.study.typed_words import read_pair_entries, read_typed
 Source = Any
 """A library name, a path, an Embedding, KeyedVectors, a DataFrame, a dict, or an encoder."""
 Words = str | Sequence[str]
-Texts = Any
-"""A path, a DataFrame, or a list of texts or of tuples."""
 
 
 def load(
@@ -98,7 +85,8 @@ def load(
     )
 
 
-def _settings(given: dict[str, Any]) -> dict[str, Any]:
+def opened_settings(given: dict[str, Any]) -> dict[str, Any]:
+    """Open the second embedding that some settings may name."""
     other = given.get("other")
     if isinstance(other, str | Path):
         return given | {"other": open_embedding(other)}
@@ -131,7 +119,7 @@ def neighbours(
 
 def debiased(study: Study, method: str, strength: float = 1.0, **settings: Any) -> Embedding:
     """Return the debiased embedding, which reads like any other: `embedding["Arzt"]`."""
-    return prepare(study, method, _settings(settings)).at(strength).in_file_order()
+    return prepare(study, method, opened_settings(settings)).at(strength).in_file_order()
 
 
 def _check_same_words(study: Study, embedding: Embedding | None) -> Embedding:
@@ -206,7 +194,7 @@ def compare(
 ) -> Comparison:
     """Return the before/after table. `metrics` names metrics or whole tables, or is “all”."""
     names = [methods] if isinstance(methods, str) else list(methods) or [DEFAULT_METHOD]
-    debiasers = prepare_all(study, names, _settings(settings))
+    debiasers = prepare_all(study, names, opened_settings(settings))
     wanted = [metrics] if isinstance(metrics, str) else metrics
     columns = comparison.choose_metrics(study, wanted, debiasers)
     return comparison.compare(study, debiasers, strength, columns)
@@ -223,88 +211,8 @@ def save(
 ) -> list[Path]:
     """Write debiased vectors (word2vec text, or binary for .bin) or a model's folder."""
     return exporting.export(
-        prepare(study, method, _settings(settings)), strength, path, force=force
+        prepare(study, method, opened_settings(settings)), strength, path, force=force
     )
-
-
-def _own_search(
-    lexicon: Lexicon, twins: Texts | None, queries: Texts | None, groups: Groups | None = None
-) -> OwnSearch:
-    def table(given: Any, header: list[str]) -> bytes:
-        if isinstance(given, str | Path):
-            return read_file(Path(given), MAX_SEARCH_BYTES)
-        if hasattr(given, "to_csv"):
-            return given.to_csv(index=False).encode()
-        rows = [(row,) if isinstance(row, str) else tuple(row) for row in given]
-        names = header[: max(map(len, rows), default=0)]
-        csv.writer(text := io.StringIO()).writerows(
-            [
-                ["id", *(["profile"] if names == ["man"] else names)],
-                *((n, *row) for n, row in enumerate(rows)),
-            ]
-        )
-        return text.getvalue().encode()
-
-    profiles = () if twins is None else read_profiles(table(twins, ["man", "woman", "job"]))
-    asked = () if queries is None else read_queries(table(queries, ["query", "job", "kind"]))
-    return OwnSearch(twins_of(profiles, lexicon, groups), tuple(asked))
-
-
-def search(
-    system: Study | Callable[..., Any],
-    methods: str | Iterable[str] = (),
-    strength: float = 1.0,
-    *,
-    twins: Texts | None = None,
-    queries: Texts | None = None,
-    attribute: str | tuple[Sequence[str], Sequence[str]] = GENDER,
-    baseline: Study | None = None,
-    language: str | None = None,
-    **settings: Any,
-) -> SearchAudit:
-    """Audit a search for equal treatment, as it is and after any methods.
-
-    Args:
-        system: A study; or with `language`, a function `encode(texts)` or `score(query, texts)`.
-        twins: A file, a DataFrame, profiles, or tuples of a man's text, a woman's and any job.
-        queries: A file, a DataFrame, texts, or tuples of a text and the job that it should find.
-        attribute: “gender”, “origin”, “age”, or two equally long lists of terms.
-        baseline: The study that `system` is a candidate to replace. It becomes the row “finished”.
-    """
-    names = [methods] if isinstance(methods, str) else list(methods)
-    if not isinstance(system, Study) and _needed_arguments(system) > 1:
-        if names or baseline or attribute != GENDER or not language:
-            raise InputError(
-                "A function that scores needs a language, and takes no method, baseline or "
-                "attribute."
-            )
-        lexicon = load_lexicon(load_language(language))
-        return exchange(lexicon.language, _own_search(lexicon, twins, queries)).with_scorer(system)
-    study = system if isinstance(system, Study) else load(system, language)
-    debiasers = prepare_all(study, names, _settings(settings))
-    if baseline:
-        if debiasers or strength != 1:
-            raise InputError("A candidate is judged as it is: leave out method and strength.")
-        made_by = maker_of(study.embedding, baseline.embedding)
-        study, debiasers = baseline, [prepare_finished(baseline, study.embedding, made_by)]
-    wanted = (
-        attribute
-        if isinstance(attribute, str)
-        else OwnAttribute(tuple(attribute[0]), tuple(attribute[1]))
-    )
-    groups = find_groups(study.language, wanted)
-    own = _own_search(study.lexicon, twins, queries, groups)
-    return audit_search(study, debiasers, strength, own, groups)
-
-
-def _needed_arguments(function: Callable[..., Any]) -> int:
-    given = signature(function).parameters.values()
-    return sum(p.default is p.empty and p.kind < p.VAR_POSITIONAL for p in given)
-
-
-def check(study: Study, text: str) -> TextCheck:
-    """Return which words of a text pull it toward men or women, and which have fair forms."""
-    return check_text(study, text)
 
 
 def chart(
@@ -320,5 +228,5 @@ def chart(
     entries = read_typed(study, words, pairs=True)[0].words or example_entries(study)
     if method is None:
         return scale_chart(associations(study, entries)).to_altair()
-    debiaser = prepare(study, method, _settings(settings))
+    debiaser = prepare(study, method, opened_settings(settings))
     return scale_chart(movement(debiaser, strength, entries)).to_altair()

@@ -7,6 +7,9 @@ from typing import Any
 from bias_core.base.errors import InputError
 from bias_core.base.text import file_size
 
+HEADER_WITHIN_ROWS = 5
+"""A table may have a title above its header."""
+
 
 def _decoded(data: bytes) -> Any:
     from bs4.dammit import UnicodeDammit

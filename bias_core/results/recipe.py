@@ -20,27 +20,17 @@ from bias_core.lexicon.benchmarks import AUTHORS_LISTS
 from bias_core.lexicon.language import load_language
 from bias_core.lexicon.readers.cells import as_text
 from bias_core.lexicon.saved import UserLists, snapshot
-from bias_core.results.revisions import REVISION, differences, table_digests
+from bias_core.results.revisions import (
+    EARLIER_SAMPLES,
+    FORMAT_1_TABLES,
+    REVISION,
+    differences,
+    table_digests,
+)
 from bias_core.study import OWN_SEED, Seed, Study
 
 FORMAT_VERSION = 2
 FOLDER_RECIPE = "bias-core.recipe"
-# Format 1 names no tables, and was only ever written with these.
-_FORMAT_1_TABLES = {
-    "de": {
-        "nouns": "9407216ef4c7",
-        "persons": "e419c033bbe9",
-        "names": "ebe84f6bee2d",
-        "occupations": "06e6c86ac537",
-        "translations": "8e4d12e085de",
-        "morphology": "750a66cc1b7a",
-    },
-    "en": {"names": "51983f461a95", "morphology": "e8651db30f70"},
-}
-_EARLIER_SAMPLES = {
-    "4821e42c3afe9f3b99e7ce4586e7d5f0d750b0914f05c1dbcec9d9dc91eb2ef6": "en",
-    "096530aed5d43932c73fc688ca314c9873758c9d399f229ab01e1ca3c2b1b594": "de",
-}
 
 
 class Followed(NamedTuple):
@@ -64,7 +54,7 @@ class Reference(msgspec.Struct, frozen=True):
 
     def find(self, offered: list[Embedding]) -> Embedding:
         """Return the embedding that is meant. A sample also stands for its earlier cuts."""
-        sample = _EARLIER_SAMPLES.get(self.sha256)
+        sample = EARLIER_SAMPLES.get(self.sha256)
         wanted = open_sample(sample).checksum if sample else self.sha256
         if matching := [embedding for embedding in offered if embedding.checksum == wanted]:
             return matching[0]
@@ -91,7 +81,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     language: str
     method: str
     revision: int = 1
-    tables: dict[str, dict[str, str]] = msgspec.field(default_factory=_FORMAT_1_TABLES.copy)
+    tables: dict[str, dict[str, str]] = {}
     strength: float
     settings: dict[str, Reference | bool | int | float | str | tuple[str, ...]]
     english: Reference | None
@@ -119,21 +109,23 @@ def recipe_text(debiaser: Debiaser, strength: float, files: dict[str, str] | Non
     return saved_text(recipe)
 
 
-def _lists(recipe: Recipe) -> UserLists:
-    lists = recipe.lists
+def _upgraded(recipe: Recipe) -> Recipe:
+    """Give a recipe of format 1 what that left unsaid."""
     if recipe.bias_core_recipe > 1:
-        return lists
+        return recipe
+    lists = recipe.lists
     authors = lists.name.startswith(AUTHORS_LISTS) or lists.base == "authors"
-    return msgspec.structs.replace(lists.changed(spare_listed_only=authors), name=lists.name)
+    lists = msgspec.structs.replace(lists.changed(spare_listed_only=authors), name=lists.name)
+    return msgspec.structs.replace(recipe, lists=lists, tables=FORMAT_1_TABLES)
 
 
 def follow_recipe(data: bytes, source: Embedding, others: list[Embedding]) -> Followed:
     """Return what a recipe describes, after checking its checksums."""
     marker, what = "bias_core_recipe", Message("a recipe")
-    recipe = parse_saved(parse_json(as_text(data)), Recipe, marker, FORMAT_VERSION, what)
+    recipe = _upgraded(parse_saved(parse_json(as_text(data)), Recipe, marker, FORMAT_VERSION, what))
     study = Study(
         recipe.source.find([source]),
-        _lists(recipe).lexicon(load_language(recipe.language)),
+        recipe.lists.lexicon(load_language(recipe.language)),
         None if recipe.english is None else recipe.english.open(others),
         Seed(recipe.seed) if isinstance(recipe.seed, str) else Seed(OWN_SEED, recipe.seed),
     )

@@ -11,6 +11,24 @@ from bias_core.debias import Debiaser
 from bias_core.embeddings.store.samples import open_sample
 from bias_core.lexicon.language import PARTNER_LANGUAGE, Language, load_language
 
+# A recipe of format 1 names no tables, and was only ever written with these.
+FORMAT_1_TABLES = {
+    "de": {
+        "nouns": "9407216ef4c7",
+        "persons": "e419c033bbe9",
+        "names": "ebe84f6bee2d",
+        "occupations": "06e6c86ac537",
+        "translations": "8e4d12e085de",
+        "morphology": "750a66cc1b7a",
+    },
+    "en": {"names": "51983f461a95", "morphology": "e8651db30f70"},
+}
+# The checksums of earlier cuts of the samples.
+EARLIER_SAMPLES = {
+    "4821e42c3afe9f3b99e7ce4586e7d5f0d750b0914f05c1dbcec9d9dc91eb2ef6": "en",
+    "096530aed5d43932c73fc688ca314c9873758c9d399f229ab01e1ca3c2b1b594": "de",
+}
+
 _TABLES = ("nouns", "persons", "names", "occupations", "translations")
 _SECTIONS = ("morphology", "counterparts")
 

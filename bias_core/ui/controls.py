@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from bias_core.ui.session import (
     view,
     write_address,
 )
+from bias_core.ui.streamlit_internals import UploadedFile, release
 
 
 def bound(
@@ -179,3 +181,20 @@ def run_part(name: str, draw: Callable[[], None]) -> None:
         write_address(name)
         with showing_errors():
             draw()
+
+
+def file_box(label: str, name: str, take: Callable[[UploadedFile], object], **look: Any) -> None:
+    """Draw an uploader that hands each file to `take` once, and is then empty again."""
+    state, rounds = st.session_state, f"{name}:round"
+    key = f"{name}:{state.get(rounds, 0)}"
+
+    def receive() -> None:
+        files = given if isinstance(given := state[key], list) else [given] * (given is not None)
+        state[rounds] = state.get(rounds, 0) + bool(files)
+        with ExitStack() as stack:
+            for file in files:
+                stack.callback(release, file)
+            for file in files:
+                take(file)
+
+    st.file_uploader(say(label), key=key, on_change=action(receive), **look)

@@ -11,11 +11,11 @@ from bias_core.lexicon.language import Language
 from bias_core.lexicon.readers.cells import MAX_LIST_BYTES
 from bias_core.lexicon.saved import UserLists
 from bias_core.results.projects import Draft, Project, merged, with_draft
-from bias_core.ui.controls import bound
+from bias_core.ui.controls import bound, file_box
 from bias_core.ui.notices import show_error
 from bias_core.ui.projects import edit_project, project, project_owner
-from bias_core.ui.session import action, session
-from bias_core.ui.streamlit_internals import release
+from bias_core.ui.session import session
+from bias_core.ui.streamlit_internals import UploadedFile
 
 
 def pair_lines(pairs: tuple[Pair, ...]) -> str:
@@ -27,20 +27,15 @@ def uploader(
     label: str, name: str, take: Callable[[bytes, str], object], most_bytes: int = MAX_LIST_BYTES
 ) -> None:
     """Hand a file's content and name to `take` once. Taken or refused, the file is then gone."""
-    state, rounds = st.session_state, f"{name}:round"
-    key = f"{name}:{state.get(rounds, 0)}"
+    state = st.session_state
 
-    def receive() -> None:
-        if (file := state[key]) is not None:
-            state[rounds], data = state.get(rounds, 0) + 1, file.getvalue()
-            release(file)
-            try:
-                take(data, file.name)
-            except InputError as error:
-                state[f"{name}:refusal"] = error.within("{file}: {fault}", file=file.name).message
+    def receive(file: UploadedFile) -> None:
+        try:
+            take(file.getvalue(), file.name)
+        except InputError as error:
+            state[f"{name}:refusal"] = error.within("{file}: {fault}", file=file.name).message
 
-    size = most_bytes // 10**6
-    st.file_uploader(say(label), key=key, on_change=action(receive), max_upload_size=size)
+    file_box(label, name, receive, max_upload_size=most_bytes // 10**6)
     show_error(state.pop(f"{name}:refusal", ""))
 
 

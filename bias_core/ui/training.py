@@ -18,10 +18,11 @@ from bias_core.embeddings.training.documents import Columns
 from bias_core.embeddings.training.word_vectors import train
 from bias_core.lexicon.language import languages
 from bias_core.ui.browser import Browser, Job
+from bias_core.ui.controls import file_box
 from bias_core.ui.notices import footnote, literal, paragraph, read_only, show_error
 from bias_core.ui.session import action, interface_language, session
 from bias_core.ui.sidebar import choose_embedding
-from bias_core.ui.streamlit_internals import release
+from bias_core.ui.streamlit_internals import UploadedFile
 from bias_core.ui.studies import add_upload, embedding_names
 from bias_core.ui.uploads import COPY, MOST_UPLOADS, open_upload, upload_folder, upload_name
 
@@ -42,18 +43,15 @@ def _run(job: Job, work: Callable[[Progress], None]) -> None:
         job.running = False
 
 
-def _receive(key: str) -> None:
-    """Keep the files on disk, where they outlast a change of tab."""
-    state, browser = st.session_state, session().browser
-    files, state["train:round"] = state[key], state.get("train:round", 0) + 1
+def _receive(file: UploadedFile) -> None:
+    """Keep a file on disk, where it outlasts a change of tab."""
+    browser = session().browser
     browser.corpus = browser.corpus or upload_folder()
-    for file in files:
-        stem, dot, endings = Path(file.name).name.partition(".")
-        taken = (path.name.partition(".")[0] for path in _received())
-        path = browser.corpus.path / "in" / (free_name(stem, taken) + dot + endings)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(file.getbuffer())
-        release(file)
+    stem, dot, endings = Path(file.name).name.partition(".")
+    taken = (path.name.partition(".")[0] for path in _received())
+    path = browser.corpus.path / "in" / (free_name(stem, taken) + dot + endings)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(file.getbuffer())
 
 
 def _received() -> list[Path]:
@@ -128,11 +126,8 @@ def _settings() -> None:
 def training_tab() -> None:
     """Take a corpus, and show how far its training is."""
     job = session().browser.job
-    busy, key = bool(job and job.running), f"train:files:{st.session_state.get('train:round', 0)}"
-    label = tr("Text files, or tables with a text on each row")
-    st.file_uploader(
-        label, accept_multiple_files=True, key=key, on_change=action(_receive, key), disabled=busy
-    )
+    busy, label = bool(job and job.running), tr("Text files, or tables with a text on each row")
+    file_box(label, "train:files", _receive, accept_multiple_files=True, disabled=busy)
     with st.container(horizontal=True, vertical_alignment="center"):
         if files := [path.name for path in _received()]:
             paragraph(tr("Your corpus: {files}.", files=quoted(files)))

@@ -20,10 +20,11 @@ from bias_core.embeddings.store.library import name_for
 from bias_core.embeddings.store.record import Damaged
 from bias_core.embeddings.store.trained import open_stored
 from bias_core.ui.browser import Upload
+from bias_core.ui.controls import file_box
 from bias_core.ui.notices import footnote, literal, progress_bar, read_only, show_error
 from bias_core.ui.session import action, session
 from bias_core.ui.sidebar import choose_embedding
-from bias_core.ui.streamlit_internals import release
+from bias_core.ui.streamlit_internals import UploadedFile
 from bias_core.ui.studies import add_upload, embedding_names, stop_using
 
 MOST_UPLOADS = 4
@@ -60,21 +61,14 @@ def _drop_pending() -> None:
         pending.scratch.close()
 
 
-def _receive(key: str) -> None:
-    state = st.session_state
-    if (file := state[key]) is None:
-        return
-    state["upload:round"] = state.get("upload:round", 0) + 1
+def _receive(file: UploadedFile) -> None:
     _drop_pending()
-    try:
-        scratch = upload_folder()
-        (scratch.path / "in").mkdir()
-        source = scratch.path / "in" / name_for(file.name)
-        with source.open("wb") as copy:
-            shutil.copyfileobj(file, copy)
-        state["upload:pending"] = _Pending(scratch, source)
-    finally:
-        release(file)
+    scratch = upload_folder()
+    (scratch.path / "in").mkdir()
+    source = scratch.path / "in" / name_for(file.name)
+    with source.open("wb") as copy:
+        shutil.copyfileobj(file, copy)
+    st.session_state["upload:pending"] = _Pending(scratch, source)
 
 
 def _damaged(name: str) -> Damaged:
@@ -152,8 +146,7 @@ def _finish_pending(pending: _Pending, stated: StatedLayout) -> None:
 def upload_box() -> None:
     """Draw the uploader, convert what arrives, and list this browser's uploads."""
     state, uploads = st.session_state, session().browser.uploads
-    key, full = f"upload:{state.get('upload:round', 0)}", len(uploads) >= MOST_UPLOADS
-    st.file_uploader(tr("Vector file"), key=key, on_change=action(_receive, key), disabled=full)
+    file_box(tr("Vector file"), "upload", _receive, disabled=len(uploads) >= MOST_UPLOADS)
     footnote(
         tr(
             "word2vec, fastText, GloVe, CSV or TSV, also as .gz, .bz2 or .zip. You can hold "

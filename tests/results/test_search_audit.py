@@ -145,6 +145,7 @@ def test_a_sheet_of_one_column_keeps_its_quoted_cells_whole():
     assert [one.text for one in read_profiles(table_csv([{"profile": t} for t in texts]))] == texts
     plain = '"Teamplayer" sagt man über ihn'
     assert [one.text for one in read_profiles(f"profile\n{plain}")] == [plain]
+    assert [one.text for one in read_profiles('```csv\nprofile\n"a, b"\n```')] == ["a, b"]
 
 
 def test_of_two_synonyms_in_a_header_the_proper_name_counts():

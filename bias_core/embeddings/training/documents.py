@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile
 
 from bias_core.base.errors import InputError
-from bias_core.base.reading import encoding_of
+from bias_core.base.reading import HEADER_WITHIN_ROWS, encoding_of
 from bias_core.base.text import quoted
 from bias_core.base.waiting import Progress
 from bias_core.embeddings.formats.archive import open_content
@@ -19,7 +19,6 @@ from bias_core.embeddings.formats.archive import open_content
 BY_FOLDER = "folder"
 _TABLES, _PACKED = (".csv", ".tsv"), (".gz", ".bz2", ".zip")
 _LONGEST_LINE, _LONGEST_CELL = 100_000, 50_000_000
-_HEADER_WITHIN_ROWS = 5
 _FILES_AS_DOCUMENTS = 20
 
 
@@ -93,7 +92,7 @@ def _csv_rows(path: Path, columns: Columns, progress: Progress) -> Iterator[list
     """Split at the separator that gives the header."""
     csv.field_size_limit(_LONGEST_CELL)
     lines = _lines(path, _LONGEST_CELL, progress)
-    start = list(islice(lines, _HEADER_WITHIN_ROWS))
+    start = list(islice(lines, HEADER_WITHIN_ROWS))
     heads = ((next(csv.reader([line], delimiter=s), []), s) for line in start for s in "\t;,")
     sign = next((sign for cells, sign in heads if columns.places(cells)), ",")
     # In a file with tabs, a quotation mark that is not the header's belongs to the text.
@@ -107,7 +106,7 @@ def _table(path: Path, columns: Columns, progress: Progress) -> Iterator[Documen
         rows = (
             _workbook_rows(path) if _kind(path) == ".xlsx" else _csv_rows(path, columns, progress)
         )
-        header = next(filter(columns.places, islice(rows, _HEADER_WITHIN_ROWS)), None)
+        header = next(filter(columns.places, islice(rows, HEADER_WITHIN_ROWS)), None)
         if header is None:
             raise InputError(
                 "{name} has no header with {heads}: name the columns that it has.",

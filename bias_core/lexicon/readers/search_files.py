@@ -9,14 +9,13 @@ from itertools import product
 from typing import NamedTuple
 
 from bias_core.base.errors import InputError
-from bias_core.base.reading import decode
+from bias_core.base.reading import HEADER_WITHIN_ROWS, decode
 from bias_core.base.text import either, file_size, quoted
 from bias_core.lexicon.readers.cells import clean, is_workbook, plain_text, workbook_sheets
 from bias_core.lexicon.twins import QUERY_KINDS, Query
 
 MAX_SEARCH_BYTES = 20_000_000
 MOST_PROFILES, MOST_QUERIES = 20_000, 2000
-_HEADER_WITHIN_ROWS = 5
 _GUARD = re.compile("^'(?= *[-+=@])")  # Our own CSV files have it, against formulas.
 _HEADS = {
     "man": "man men male masculine m mann männer männlich maskulin",
@@ -53,8 +52,9 @@ def _columns(header: list[str], wanted: Sequence[tuple[str, ...]]) -> dict[str, 
 
 def _rows(text: str, wanted: Sequence[tuple[str, ...]]) -> list[list[str]]:
     """Split at the separator that a header has. Without one, each line is one cell."""
-    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
-    for line, sign in product(lines[:_HEADER_WITHIN_ROWS], "\t;,"):
+    text = re.sub("(?m)^```.*", "", text)
+    lines = [line for line in text.split("\n") if line.strip()]
+    for line, sign in product(lines[:HEADER_WITHIN_ROWS], "\t;,"):
         if sign in line and _columns(next(csv.reader([line[:10_000]], delimiter=sign)), wanted):
             try:
                 return list(csv.reader(io.StringIO(text), delimiter=sign, strict=True))
@@ -62,7 +62,7 @@ def _rows(text: str, wanted: Sequence[tuple[str, ...]]) -> list[list[str]]:
                 raise InputError(
                     "A quotation mark is never closed: remove it, or save the file as xlsx."
                 ) from error
-    if any(_columns([line.strip('"')], wanted) for line in lines[:_HEADER_WITHIN_ROWS]):
+    if any(_columns([line.strip('"')], wanted) for line in lines[:HEADER_WITHIN_ROWS]):
         with suppress(csv.Error):  # A sheet of one column quotes its cells, but plain lines do not.
             return list(csv.reader(io.StringIO(text), delimiter="\x1f", strict=True))
     # In prose, a space follows each comma and semicolon.
@@ -90,7 +90,7 @@ def _records(source: bytes | str, *wanted: tuple[str, ...]) -> list[dict[str, st
     rows = [
         [_GUARD.sub("", cell.strip()) for cell in row] for row in rows if any(map(str.strip, row))
     ]
-    for at, header in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+    for at, header in enumerate(rows[:HEADER_WITHIN_ROWS]):
         if columns := _columns(header, wanted):
             body = [row + [""] * len(header) for row in rows[at + 1 :] if row != header]
             if long := [row for row in body if any(row[len(header) :])]:

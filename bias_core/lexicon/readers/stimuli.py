@@ -7,6 +7,7 @@ from functools import cached_property
 
 from bias_core.base.errors import InputError
 from bias_core.base.keys import Key, fingerprint
+from bias_core.base.reading import HEADER_WITHIN_ROWS
 from bias_core.base.text import free_name
 from bias_core.embeddings.spelling import SLASHED_ENDING
 from bias_core.lexicon.readers.cells import check_length
@@ -18,7 +19,6 @@ _HEADS = {
     FEMININE: "feminine fem female feminin femininum weiblich",
 }
 _TOTALS = "total sum mean average summe gesamt mittelwert durchschnitt"
-_HEADER_WITHIN_ROWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def _item_columns(header: Sequence[str], below: Sequence[Sequence[str]]) -> list
 
 def table_stimuli(rows: Sequence[Sequence[str]], name: str = "") -> Stimuli | None:
     """Return the stimuli under a header of several cells, or None if there is no such header."""
-    for at, header in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+    for at, header in enumerate(rows[:HEADER_WITHIN_ROWS]):
         body = [list(row) for row in rows[at + 1 :] if row != header]
         if sum(map(bool, header)) < 2 or not (places := _item_columns(header, body)):
             continue

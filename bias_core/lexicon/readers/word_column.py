@@ -1,6 +1,7 @@
 """Finding one plain list in rows of cells, where “Wort” may be a header or a word."""
 
 from bias_core.base.errors import InputError
+from bias_core.base.reading import HEADER_WITHIN_ROWS
 from bias_core.lexicon.readers.cells import (
     Rows,
     RunningText,
@@ -20,7 +21,6 @@ _OTHER_HEADS = {
     *("kommentar", "notiz", "anmerkung", "bemerkung", "grund", "begründung", "quelle"),
     *("genus", "geschlecht", "klasse", "kategorie", "sprache", "übersetzung", "wortart"),
 }
-_HEADER_WITHIN_ROWS = 5
 
 
 def _is_header(rows: Rows, position: int, column: int) -> bool:
@@ -50,7 +50,7 @@ def _is_header(rows: Rows, position: int, column: int) -> bool:
 
 def words_in_rows(rows: Rows) -> list[str]:
     """Return every entry, or those of the column under a header such as “word”."""
-    for position, (_, header) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+    for position, (_, header) in enumerate(rows[:HEADER_WITHIN_ROWS]):
         heads = [column for column, name in enumerate(header) if name.lower() in _WORD_HEADS]
         if heads and _is_header(rows, position, heads[0]):
             rows = rows[position + 1 :]
