@@ -34,25 +34,33 @@ function followLinks(state) {
   });
 }
 
-// Streamlit's boxes report their text only on Ctrl+Enter or when they lose the focus.
+// Streamlit's boxes report their text only on Enter or Ctrl+Enter, or when they lose the focus.
 function saveTextBoxes() {
-  let timer, typedIn, typedAt = -Infinity;
-  const save = () => {
+  let timer, typedIn, reportedAt = -Infinity;
+  const reported = () => {
     clearTimeout(timer);
+    [typedIn, reportedAt] = [null, performance.now()];
+  };
+  const save = () => {
     const press = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true };
-    typedIn?.dispatchEvent(new KeyboardEvent("keydown", press));
-    typedIn = null;
+    if (typedIn?.tagName === "TEXTAREA") typedIn.dispatchEvent(new KeyboardEvent("keydown", press));
+    else typedIn?.blur();
+    reported();
   };
   addEventListener("input", ({ target }) => {
-    if (target.tagName !== "TEXTAREA" || !target.closest(".stTextArea")) return;
+    if (!target.closest(".stTextArea, .stTextInput, .stNumberInput")) return;
     clearTimeout(timer);
-    [typedIn, typedAt] = [target, performance.now()];
-    timer = setTimeout(save, TYPING_PAUSE_MS);
+    typedIn = target;
+    if (target.tagName === "TEXTAREA") timer = setTimeout(save, TYPING_PAUSE_MS);
+  });
+  addEventListener("focusout", ({ target }) => target === typedIn && reported());
+  addEventListener("keydown", ({ target, key }) => {
+    if (target === typedIn && target.tagName === "INPUT" && key === "Enter") reported();
   });
   addEventListener("beforeunload", () => document.activeElement?.blur());
   // The report leaves a moment later, and a change of page that overtakes it would drop it.
   const holdBack = (event, repeat) => {
-    if (!event.isTrusted || performance.now() - typedAt > TYPING_PAUSE_MS + REPORT_MS) return;
+    if (!event.isTrusted || (!typedIn && performance.now() - reportedAt > REPORT_MS)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     save();

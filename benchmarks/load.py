@@ -33,7 +33,7 @@ _ON_ENCODER, _ROUNDS = 1, 100
 
 
 def _go(page: Page, path: str) -> None:
-    page.locator(f".bias-menu a[href*='{path}?']").click()
+    page.locator(f".bias-menu a[data-page='{path}']").click()
     settle(page)
 
 

@@ -35,8 +35,8 @@ class OwnSearch(msgspec.Struct, frozen=True):
         return structs.replace(self, **{part: tuple(dict.fromkeys([*new, *kept]))})
 
     def corrected(self, part: str, changes: Mapping[Row, Row | None]) -> Self:
-        """Replace some rows of a part, or with None remove them. All others stay."""
-        rows = (changes.get(row, row) for row in getattr(self, part))
+        """Replace some rows of a part, or with None remove them. One that has gone comes back."""
+        rows = [changes.get(row, row) for row in (*getattr(self, part), *changes)]
         return structs.replace(self, **{part: tuple(dict.fromkeys(filter(None, rows)))})
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from bias_core.base.messages import Message, say
 from bias_core.present.panels import macros
-from bias_core.ui.session import carried_query, session
+from bias_core.ui.session import carried_query, component, session
 
 PAGES: dict[str, dict[str, str]] = {
     "": {
@@ -31,6 +31,7 @@ PAGES: dict[str, dict[str, str]] = {
 
 _FIRST = "overview"
 _TITLES = {name: title for pages in PAGES.values() for name, title in pages.items()}
+_PATHS = {name: "./" if name == _FIRST else name for name in _TITLES}
 
 
 def _page(name: str) -> st.Page:
@@ -43,20 +44,14 @@ def current_page() -> st.Page:
     return st.navigation(list(map(_page, _TITLES)), position="hidden")
 
 
-def _address(name: str) -> str:
-    return f"{'./' if name == _FIRST else name}?{carried_query()}".rstrip("?")
-
-
 def page_links(labels: Mapping[str, str], *, main: bool = False) -> None:
     """Draw links to pages, by the pages' names. A `main` one looks like a button."""
-    links = {_address(name): label for name, label in labels.items()}
+    links = {f"{_PATHS[name]}?{carried_query()}": label for name, label in labels.items()}
     st.html(str(macros().onward(links, main)), width="content")
 
 
 def menu() -> None:
     """Draw the links to all pages. As Streamlit's own links they would cost a quarter of a page."""
-    sections = {
-        section: {_address(name): title for name, title in pages.items()}
-        for section, pages in PAGES.items()
-    }
-    st.html(str(macros().menu(sections, _address(session().page or _FIRST))))
+    links = str(macros().menu(PAGES, _PATHS))
+    data = {"links": links, "page": session().page or _FIRST, "query": carried_query()}
+    component("menu", isolate_styles=False)(key="menu", data=data)

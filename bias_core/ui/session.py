@@ -131,9 +131,9 @@ def _sources(name: str) -> dict[str, Any]:
     return {path.suffix[1:]: path.read_text("utf-8") for path in ASSETS.glob(f"{name}.*")}
 
 
-def component(name: str) -> Any:
+def component(name: str, **how: Any) -> Any:
     """Return one of our components, whose files lie in assets/."""
-    return st.components.v2.component(name, **_sources(name))
+    return st.components.v2.component(name, **_sources(name), **how)
 
 
 def carried_query() -> str:

@@ -16,7 +16,7 @@ from bias_core.base.messages import (
     tr,
 )
 from bias_core.lexicon.detection import UnknownLanguage
-from bias_core.lexicon.language import Feature, Language, languages
+from bias_core.lexicon.language import PARTNER_LANGUAGE, Feature, Language, languages, load_language
 from bias_core.results.explore.placement import lacking_terms
 from bias_core.results.story import CAVEAT
 from bias_core.study import OWN_SEED, Study
@@ -30,6 +30,7 @@ from bias_core.ui.studies import (
     embedding_label,
     embedding_named,
     embedding_names,
+    is_in,
     language_of,
     study_named,
 )
@@ -48,7 +49,14 @@ def _select(label: str, name: str, options: Mapping[str, str]) -> None:
 def _choose_partner(language: Language, embeddings: Mapping[str, str]) -> None:
     seeds = {k: v for k, v in _SEEDS.items() if k != "dictionary" or language.has("dictionaries")}
     own = {OWN_SEED: Message("your dictionary")} if own_lists(language).dictionary else {}
-    _select(tr("English embedding"), "english", embeddings)
+    english = load_language(PARTNER_LANGUAGE)
+    partners = {
+        name: label
+        for name, label in embeddings.items()
+        if is_in(english, name) and not embedding_named(name).encode
+    }
+    footnote(tr("Bilingual methods, and the measures against English, use it."))
+    _select(tr("English embedding"), "english", partners)
     _select(tr("Start the alignment from"), "seed", seeds | own)
 
 

@@ -92,10 +92,10 @@ def language_of(name: str, stated: str = "") -> Language:
     return _default_study(embedding_named(name), stated or library.stated_language(name)).language
 
 
-def shares_language(study: Study, name: str) -> bool:
-    """Whether an embedding opens, and in a study's language."""
+def is_in(language: Language, name: str) -> bool:
+    """Whether an embedding opens, and in a language."""
     try:
-        return language_of(name) is study.language
+        return language_of(name) is language
     except InputError:
         return False
 
@@ -104,7 +104,7 @@ def other_embeddings(study: Study) -> dict[str, str]:
     """Return what a study can be compared with: its language first, its own vectors last."""
 
     def order(name: str) -> tuple[bool, bool]:
-        alike = shares_language(study, name)
+        alike = is_in(study.language, name)
         return alike and same_vectors(study.embedding, embedding_named(name)), not alike
 
     return {

@@ -74,10 +74,11 @@ def page() -> None:
     debiaser = session().debiaser = prepare(study, DEFAULT_METHOD)
     with waiting_for(tr("Running the searches")):
         how, verdict = brief.how_tested(study), brief.verdict(study)
-    with st.container(horizontal=True, gap="medium"):
-        with st.container():
-            paragraph(how, lead=brief.subject(study))
-        if view().embedding in sample_names():
+    tested, onward = st.columns([3, 1])
+    with tested:
+        paragraph(how, lead=brief.subject(study))
+    if view().embedding in sample_names():
+        with onward.container(horizontal_alignment="right"):
             page_links({"embeddings": tr("Test your own model")}, main=True)
     st.html(str(macros().verdict(verdict)))
     with waiting_for(tr("Fitting {method}", method=debiaser.method.name)):

@@ -49,7 +49,9 @@ def _add(study: Study, part: str, source: bytes | str) -> None:
 
     def with_new(old: OwnSearch) -> OwnSearch:
         count = len(getattr(grown := old.added(part, new), part))
-        session().notice = tr("Read: {count:,}. There are now {all:,}.", count=len(new), all=count)
+        session().notice = tr(
+            "Rows read: {count:,}. The table now has {all:,}.", count=len(new), all=count
+        )
         return grown
 
     _edit(study.language, with_new)
@@ -94,7 +96,12 @@ def _editor(
     shown = getattr(project().searches[study.language.code], part)
 
     def correct(changes: Mapping[Row, Row | None]) -> None:
-        _edit(study.language, lambda old: old.corrected(part, changes))
+        def change(old: OwnSearch) -> OwnSearch:
+            if {row for row, new in changes.items() if new} - {*getattr(old, part)}:
+                session().notice = tr("Another tab changed this row too. Yours is kept at the end.")
+            return old.corrected(part, changes)
+
+        _edit(study.language, change)
 
     def corrected() -> None:
         edits, changes = st.session_state[key], {}
@@ -150,7 +157,8 @@ def own_texts_tab(study: Study) -> None:
         footnote(
             tr(
                 "Check each twin: it is written by rules, which miss unknown names and can get "
-                "a case wrong. Double-click a cell to correct it."
+                "a case wrong. Double-click a cell to correct it, or tick a row at its left and "
+                "press Delete."
             )
         )
         rows = [{"man": twin.man, "woman": twin.woman, "job": twin.job} for twin in own.twins]

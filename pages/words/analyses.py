@@ -20,7 +20,7 @@ from bias_core.ui.display import show_chart, show_paper, show_table
 from bias_core.ui.notices import bullets, footnote, paragraph, showing_errors, waiting_for
 from bias_core.ui.projects import own_lists
 from bias_core.ui.session import view
-from bias_core.ui.studies import other_embeddings, shares_language, study_named
+from bias_core.ui.studies import is_in, other_embeddings, study_named
 from pages.words.sheets import chosen_stimuli
 
 _MOST_PAIRS = 1500
@@ -51,7 +51,7 @@ def _comparable(study: Study) -> dict[str, str]:
     return {
         name: label
         for name, label in other_embeddings(study).items()
-        if shares_language(study, name)
+        if is_in(study.language, name)
     }
 
 

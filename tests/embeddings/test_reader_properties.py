@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -74,7 +75,10 @@ def test_what_we_write_reads_back_exactly(embedding, binary, packed):
 
 @given(
     embeddings(
-        st.text("abäß*,;\" '=", min_size=1, max_size=8).filter(lambda word: word == word.strip())
+        st.text("abäß*,;\" '=", min_size=1, max_size=8).filter(
+            # A word in quotation marks counts as wrapped, and is unwrapped with a notice.
+            lambda word: word == word.strip() and not re.fullmatch(r"b?(['\"]).*\1", word)
+        )
     ),
     st.sampled_from(",;\t"),
 )

@@ -178,9 +178,25 @@ def test_an_embedding_that_is_removed_is_not_replaced_in_silence(visit, run, tmp
 
 def test_back_straight_after_a_link_leaves_the_history_as_it_was(visit):
     page = visit("/projects?embedding=en")
-    page.evaluate("document.querySelector('.bias-menu a[href^=axes]').click(), history.back()")
+    page.evaluate("document.querySelector('.bias-menu a[data-page=axes]').click(), history.back()")
     settle(page)
     expect(page.get_by_role("heading", level=1)).to_have_text("Projects")
     page.go_forward()
     expect(page.get_by_role("heading", level=1)).to_have_text("How the axes come about")
     expect(page).to_have_url(re.compile(r"/axes\?embedding=en$"))
+
+
+def test_typed_words_survive_a_tap_on_a_link(visit):
+    page = visit("/words", has_touch=True)
+    page.get_by_role("textbox", name="Words").fill("Hund")
+    page.get_by_role("link", name="Debias").tap()
+    expect(page.get_by_role("textbox", name="Words to follow")).to_have_value("Hund")
+
+
+def test_the_menu_keeps_a_slow_click_and_the_focus(visit):
+    page = visit("/projects")
+    page.get_by_role("textbox", name="Notes").fill("note")
+    (link := page.get_by_role("link", name="Words", exact=True)).click(delay=600)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Words")
+    expect(link).to_have_attribute("aria-current", "page")
+    expect(link).to_be_focused()

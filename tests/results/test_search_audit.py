@@ -157,6 +157,7 @@ def test_a_correction_leaves_the_rows_that_another_tab_has_added():
     old, wrong, added, right = (Query(text, "", ()) for text in "abcd")
     own = OwnSearch((), (old, wrong)).added("queries", [added])
     assert own.corrected("queries", {old: None, wrong: right}).queries == (added, right)
+    assert OwnSearch((), (added,)).corrected("queries", {wrong: right}).queries == (added, right)
 
 
 @pytest.mark.parametrize("write", [table_csv, table_xlsx])
