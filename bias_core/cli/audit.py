@@ -17,6 +17,7 @@ from bias_core.lexicon.readers.cells import split_words
 from bias_core.metrics import find_metric
 from bias_core.results import story
 from bias_core.results.comparison import choose_metrics, comparison_rows
+from bias_core.results.export import check_target, sources_of
 from bias_core.results.recipe import recipe_beside
 from bias_core.results.sheets import TABLE_WRITERS
 from bias_core.results.table import Comparison
@@ -66,6 +67,7 @@ def audit(options: Namespace) -> int:
         check_file(
             options, target, ("html", "htm", *TABLE_WRITERS), ours=_is_earlier_report(target)
         )
+        check_target(target, sources_of(study, *debiasers), replaceable=True)
     comparison = Comparison(study, metrics, strength)
     with progress_bar(Message("Measuring")) as progress:
         for row in comparison_rows(study, debiasers, strength, metrics):

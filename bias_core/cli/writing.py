@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from itertools import compress
+from pathlib import Path
 
 from bias_core.base.errors import InputError
 from bias_core.base.messages import Message, counted, joined
@@ -10,7 +11,7 @@ from bias_core.cli.output import notify, progress_bar, show
 from bias_core.cli.plan import NONE, plan_of
 from bias_core.embeddings.encoding import encoding, read_lines
 from bias_core.results.comparison import harm
-from bias_core.results.export import check_target, export, export_notices, outputs
+from bias_core.results.export import check_target, export, export_notices, outputs, sources_of
 from bias_core.results.model_export import SPACY_WARNING, spacy_folder
 from bias_core.results.notes import missing_note
 
@@ -23,6 +24,8 @@ def debias(options: Namespace) -> None:
     if len(debiasers) != 1:
         raise InputError("One file holds one method's vectors: name exactly one with --method.")
     (debiaser,) = debiasers
+    if Path(options.output).is_file():
+        check_target(Path(options.output), input_files(options), replaceable=True)
     with progress_bar(Message("Writing")) as progress:
         files = export(debiaser, strength, options.output, force=options.force, progress=progress)
     notices = list(debiaser.edit.notes)
@@ -46,7 +49,9 @@ def encode(options: Namespace) -> None:
     study, debiasers, strength, differences = plan_of(options, NONE)
     if len(debiasers) > 1 or (not debiasers and (options.set or options.strength is not None)):
         raise InputError("One file holds one method's vectors: name exactly one with --method.")
-    check_target(target, input_files(options), replaceable=options.force)
+    check_target(
+        target, input_files(options) + sources_of(study, *debiasers), replaceable=options.force
+    )
     embedding = debiasers[0].at(strength) if debiasers else study.embedding
     found = encoding(
         embedding,

@@ -19,6 +19,7 @@ from bias_core.embeddings.embedding import Embedding
 from bias_core.embeddings.formats.writers import respelled, word2vec_bytes
 from bias_core.results.model_export import export_model
 from bias_core.results.recipe import recipe_text
+from bias_core.study import Study
 from bias_core.study.alignment import partner_of
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
@@ -53,10 +54,9 @@ def export_notices(embeddings: Iterable[Embedding]) -> list[str]:
     return [text] if count else []
 
 
-def sources_of(debiaser: Debiaser) -> list[Path]:
-    """Return the files of the embeddings that a result is made from."""
-    study, settings = debiaser.source, debiaser.settings.values()
-    used = (study.embedding, study.english, *settings)
+def sources_of(study: Study, *debiasers: Debiaser) -> list[Path]:
+    """Return the files that a result's embeddings came from, those of library entries too."""
+    used = (study.embedding, study.english, *(v for d in debiasers for v in d.settings.values()))
     return [one.source for one in used if isinstance(one, Embedding) and one.source]
 
 
@@ -121,7 +121,11 @@ def export(
         for tag in tags
     }
     for path in paths.values():
-        check_target(path, sources_of(debiaser), replaceable=force or _was_exported(path, recipe))
+        check_target(
+            path,
+            sources_of(debiaser.source, debiaser),
+            replaceable=force or _was_exported(path, recipe),
+        )
     with ExitStack() as stack:
         recipe_scratch, checksums = stack.enter_context(replacing(recipe)), {}
         for tag, embedding in outputs(debiaser, strength).items():

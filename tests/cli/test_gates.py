@@ -162,3 +162,11 @@ def test_a_downloaded_recipe_is_known_beside_its_vectors(small_de, tmp_path):
         recipe_for_download(debiaser, 1, "a", "bin"), "utf-8"
     )
     assert maker_of(open_embedding(tmp_path / "a.bin"), small_de.embedding).method.id == "hard"
+
+
+def test_an_export_does_not_replace_the_dictionary_that_it_started_from(run, tmp_path):
+    (seed := tmp_path / "seed.txt").write_text(text := "Haus house\nHund dog\n")
+    status, _, error = run(
+        "debias", "de", "--method", "hard", "--seed", seed, "-o", seed, "--force"
+    )
+    assert (status, "is a source" in error, seed.read_text()) == (2, True, text)
