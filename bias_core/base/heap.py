@@ -1,7 +1,6 @@
 """Handing freed memory back to the system, in a process with many threads.
 
-glibc gives each thread a heap of its own and keeps what is freed there. Under ten visitors that
-came to several times what was in use.
+glibc gives each thread a heap of its own and keeps what is freed there.
 """
 
 import ctypes

@@ -17,7 +17,7 @@ from bias_core.lexicon.readers.cells import split_words
 from bias_core.metrics import find_metric
 from bias_core.results import story
 from bias_core.results.comparison import choose_metrics, comparison_rows
-from bias_core.results.export import check_target, sources_of
+from bias_core.results.export import sources_of
 from bias_core.results.recipe import recipe_beside
 from bias_core.results.sheets import TABLE_WRITERS
 from bias_core.results.table import Comparison
@@ -64,10 +64,8 @@ def audit(options: Namespace) -> int:
     bilingual = ["thesis", "form-gap", "asd"] if any(d.method.bilingual for d in debiasers) else []
     metrics = choose_metrics(study, [*(named or ["summary", *bilingual]), *gated], debiasers)
     if target := options.output:
-        check_file(
-            options, target, ("html", "htm", *TABLE_WRITERS), ours=_is_earlier_report(target)
-        )
-        check_target(target, sources_of(study, *debiasers), replaceable=True)
+        endings, sources = ("html", "htm", *TABLE_WRITERS), sources_of(study, *debiasers)
+        check_file(options, target, endings, sources=sources, ours=_is_earlier_report(target))
     comparison = Comparison(study, metrics, strength)
     with progress_bar(Message("Measuring")) as progress:
         for row in comparison_rows(study, debiasers, strength, metrics):

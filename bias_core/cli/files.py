@@ -38,7 +38,12 @@ def input_files(options: Namespace) -> list[Path]:
 
 
 def check_file(
-    options: Namespace, target: Path, endings: Iterable[str], *, ours: bool = False
+    options: Namespace,
+    target: Path,
+    endings: Iterable[str],
+    *,
+    sources: Iterable[Path] = (),
+    ours: bool = False,
 ) -> str:
     """Refuse a file that cannot be written, and return its ending. One of `ours` is replaced."""
     if (ending := target.suffix.lower().removeprefix(".")) not in endings:
@@ -47,7 +52,7 @@ def check_file(
             name=target.name,
             endings=either([f".{one}" for one in endings]),
         )
-    check_target(target, input_files(options), replaceable=options.force or ours)
+    check_target(target, [*input_files(options), *sources], replaceable=options.force or ours)
     return ending
 
 

@@ -67,8 +67,7 @@ def _other_system(options: Namespace) -> SearchAudit | None:
     if debiasing or options.baseline or options.attribute != GENDER:
         raise InputError(
             "Another system is audited as it is, for gender: leave out --method, --strength, "
-            "--set, "
-            "--recipe, --baseline and --attribute."
+            "--set, --recipe, --baseline and --attribute."
         )
     if options.vectors and options.scores:
         raise InputError("Give --vectors or --scores, not both.")

@@ -26,6 +26,11 @@ def _moving(figure: Figure) -> list[str]:
     return [field for field in ("value", "x", "y") if figure.data and field in figure.data[0]]
 
 
+def _places(figure: Figure) -> list[list[float]]:
+    fields = _moving(figure)
+    return [[row[field] for field in fields] for row in figure.data]
+
+
 def frames(scene: Scene, key: str, first: int) -> Iterator[dict[str, Any]]:
     """Yield the stops for assets/stops.js, coarse ones first. One that fails is left out."""
     for stop in sorted(range(STOPS + 1), key=lambda s: (s != first, s % 10 > 0, abs(s - first))):
@@ -33,10 +38,7 @@ def frames(scene: Scene, key: str, first: int) -> Iterator[dict[str, Any]]:
             frame = scene(stop / STOPS)
         except InputError:
             continue
-        charts = {
-            f"{key}/{name}": [[row[field] for field in _moving(figure)] for row in figure.data]
-            for name, figure in frame.charts.items()
-        }
+        charts = {f"{key}/{name}": _places(figure) for name, figure in frame.charts.items()}
         yield {"stop": stop, "panels": frame.panels, "charts": charts}
 
 

@@ -11,7 +11,7 @@ from bias_core.lexicon.language import Feature
 from bias_core.metrics import METRICS, compute, find_metric, measure, or_reason
 from bias_core.metrics.metric import WORSE, Measurement, Metric
 from bias_core.results.notes import marked
-from bias_core.results.table import NEEDS_BASELINE, ORIGINAL, SHARED, Comparison, Row
+from bias_core.results.table import NEEDS_BASELINE, ORIGINAL, Comparison, Row, table_rows
 from bias_core.study import Study
 
 TABLES = {
@@ -132,13 +132,7 @@ def comparison_rows(
         }
 
     check_strength(strength)
-    yield (original := Row(ORIGINAL, None, cells(study, None)))
-    for debiaser in debiasers:
-        baseline = original
-        if debiaser.study.key != study.key:
-            yield (baseline := Row(SHARED, None, cells(debiaser.study, None)))
-        found = cells(debiaser.study, debiaser)
-        yield Row(debiaser.label, debiaser, found, baseline, harm(debiaser, strength))
+    yield from table_rows(study, debiasers, cells, lambda debiaser: harm(debiaser, strength))
 
 
 def compare(

@@ -19,7 +19,7 @@ from bias_core.study import Study
 
 MOST_SCORES = 5_000_000
 """The limit on profiles times queries."""
-Row = Twin | Query
+TwinOrQuery = Twin | Query
 
 
 class OwnSearch(msgspec.Struct, frozen=True):
@@ -28,19 +28,19 @@ class OwnSearch(msgspec.Struct, frozen=True):
     twins: tuple[Twin, ...] = ()
     queries: tuple[Query, ...] = ()
 
-    def added(self, part: str, new: Sequence[Row]) -> Self:
+    def added(self, part: str, new: Sequence[TwinOrQuery]) -> Self:
         """Put rows first in “twins” or “queries”. One replaces those that share a text with it."""
         texts = {text for row in new for text in _texts(row)}
         kept = [row for row in getattr(self, part) if texts.isdisjoint(_texts(row))]
         return structs.replace(self, **{part: tuple(dict.fromkeys([*new, *kept]))})
 
-    def corrected(self, part: str, changes: Mapping[Row, Row | None]) -> Self:
+    def corrected(self, part: str, changes: Mapping[TwinOrQuery, TwinOrQuery | None]) -> Self:
         """Replace some rows of a part, or with None remove them. One that has gone comes back."""
         rows = [changes.get(row, row) for row in (*getattr(self, part), *changes)]
         return structs.replace(self, **{part: tuple(dict.fromkeys(filter(None, rows)))})
 
 
-def _texts(row: Row) -> tuple[str, ...]:
+def _texts(row: TwinOrQuery) -> tuple[str, ...]:
     return row.texts if isinstance(row, Twin) else (row.text,)
 
 

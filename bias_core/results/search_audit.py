@@ -22,7 +22,7 @@ from bias_core.metrics.known_twins import known_test
 from bias_core.metrics.metric import Measurement, Metric
 from bias_core.metrics.twins import NEGLIGIBLE, SearchResult, run_search
 from bias_core.results.own_search import OwnSearch, search_test_of
-from bias_core.results.table import ORIGINAL, SHARED, Comparison, Row
+from bias_core.results.table import ORIGINAL, Comparison, Row, table_rows
 from bias_core.study import Study
 
 _WORST, _FEWEST_QUERIES = 10, 3
@@ -266,17 +266,13 @@ def audit_search(
     # A second embedding is compared on the words that both have, and so is the original then.
     study = debiasers[0].study if len(debiasers) == 1 else study
     test = search_test_of(study, own, groups)
-    original = Row(ORIGINAL, None, _measured(study, study.embedding, test))
-    rows, results = [original], {ORIGINAL: run_search(study, study.embedding, test)}
-    for debiaser in debiasers:
-        baseline, own_study, embedding = original, debiaser.study, debiaser.at(strength)
-        if own_study.key != study.key:
-            rows.append(
-                baseline := Row(SHARED, None, _measured(own_study, own_study.embedding, test))
-            )
-        rows.append(Row(debiaser.label, debiaser, _measured(own_study, embedding, test), baseline))
-        results[debiaser.label] = run_search(own_study, embedding, test)
-    table = Comparison(study, _metrics(groups), strength, rows)
+
+    def cells(compared: Study, debiaser: Debiaser | None) -> dict[str, Measurement]:
+        return _measured(compared, debiaser.at(strength) if debiaser else compared.embedding, test)
+
+    table = Comparison(study, _metrics(groups), strength, list(table_rows(study, debiasers, cells)))
+    results = {ORIGINAL: run_search(study, study.embedding, test)}
+    results |= {one.label: run_search(one.study, one.at(strength), test) for one in debiasers}
     return SearchAudit(table, results, _notices(study, test), own, groups)
 
 

@@ -1,7 +1,7 @@
 """A finished before/after table, as text, records and JSON."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -88,6 +88,22 @@ class Row:
         """Write one cell, and its interval if it has one."""
         bounds, text = metric.show_range(self.cells[metric.id].interval), self.text(metric)
         return Message("{value} ({detail})", value=text, detail=bounds) if bounds else text
+
+
+def table_rows(
+    study: Study,
+    debiasers: Iterable[Debiaser],
+    cells: Callable[[Study, Debiaser | None], dict[str, Measurement]],
+    harm: Callable[[Debiaser], str] = lambda _: "",
+) -> Iterator[Row]:
+    """Yield the original's row, then each method's. One on fewer words gets its own baseline."""
+    yield (original := Row(ORIGINAL, None, cells(study, None)))
+    for debiaser in debiasers:
+        baseline = original
+        if debiaser.study.key != study.key:
+            yield (baseline := Row(SHARED, None, cells(debiaser.study, None)))
+        found = cells(debiaser.study, debiaser)
+        yield Row(debiaser.label, debiaser, found, baseline, harm(debiaser))
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,7 +19,7 @@ from bias_core.lexicon.readers.search_files import (
     read_queries,
 )
 from bias_core.lexicon.twins import Query, Twin
-from bias_core.results.own_search import OwnSearch, Row, twins_of
+from bias_core.results.own_search import OwnSearch, TwinOrQuery, twins_of
 from bias_core.results.projects import Project, draft_text, with_draft
 from bias_core.results.sheets import table_csv, table_xlsx
 from bias_core.study import Study
@@ -89,13 +89,13 @@ def _editor(
     part: str,
     labels: Mapping[str, str],
     rows: list[dict[str, str]],
-    build: Callable[..., Row | None],
+    build: Callable[..., TwinOrQuery | None],
 ) -> None:
     """Draw a part as a table in which cells can be corrected, and rows deleted."""
     key = f"{part}:{fingerprint(rows, project_owner()).digest[:8]}"
     shown = getattr(project().searches[study.language.code], part)
 
-    def correct(changes: Mapping[Row, Row | None]) -> None:
+    def correct(changes: Mapping[TwinOrQuery, TwinOrQuery | None]) -> None:
         def change(old: OwnSearch) -> OwnSearch:
             if {row for row, new in changes.items() if new} - {*getattr(old, part)}:
                 session().notice = tr("Another tab changed this row too. Yours is kept at the end.")

@@ -36,13 +36,12 @@ def _token_counts(model: Any, texts: list[str]) -> list[int]:
 def _batches(counts: list[int]) -> Iterator[list[int]]:
     """Group texts by length, longest first. A group ends where padding costs more than a call."""
     batch: list[int] = []
-    longest = padding = 0
+    longest, padding = max(counts, default=0), 0
     for count, alike in groupby(np.argsort(counts)[::-1].tolist(), counts.__getitem__):
         places = list(alike)
         padding += (longest - count) * len(places)
-        if batch and padding > _CALL_TOKENS:
+        if padding > _CALL_TOKENS:
             yield batch
-        if not batch or padding > _CALL_TOKENS:
             batch, longest, padding = [], count, 0
         batch += places
     yield batch
